@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(mapc VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MAPC_TESTS "Build the tests" ON)
+option(MAPC_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/components.cmake)
+
+# Each folder names the folders that it may include. Includes run downward only.
+mapc_component(support USES fmt::fmt TBB::tbb)
+mapc_component(geometry USES Eigen3::Eigen LINKS embree TBB::tbb)
+mapc_component(world USES geometry support)
+mapc_component(assets USES world)
+mapc_component(frontend USES assets)
+mapc_component(csg USES world)
+mapc_component(bsptree USES world)
+mapc_component(portals USES world)
+mapc_component(surfaces USES world)
+mapc_component(collision USES assets LINKS Qhull::qhull_r)
+mapc_component(pvs USES world LINKS hwy::hwy)
+mapc_component(radiosity USES world LINKS hwy::hwy)
+mapc_component(lumps USES world LINKS PkgConfig::libzip LibLZMA::LibLZMA)
+mapc_component(inspect USES world LINKS PkgConfig::stb)
+mapc_component(pipeline USES frontend csg bsptree portals surfaces collision pvs radiosity lumps
+               LINKS nlohmann_json::nlohmann_json)
+mapc_component(cli USES pipeline inspect LINKS cxxopts::cxxopts)
+target_compile_definitions(cli PRIVATE MAPC_VERSION="${PROJECT_VERSION}")
+
+add_executable(mapc src/main.cpp)
+target_link_libraries(mapc PRIVATE cli mapc_options)
+install(TARGETS mapc)
+
+if(MAPC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

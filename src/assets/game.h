@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "assets/search_paths.h"
+#include "support/diagnostics.h"
+
+namespace mapc {
+
+/// An installed game or mod. A default one has no content.
+struct Game {
+  SearchPaths content;
+  int appId = 0;
+};
+
+/// The nearest folder at or above `start` that holds a gameinfo.txt.
+std::optional<std::filesystem::path> findGameFolder(const std::filesystem::path& start);
+
+/// Reads the folder's gameinfo.txt. A folder without one is searched by itself.
+Game loadGame(const std::filesystem::path& folder, Diagnostics& diagnostics);
+
+}  // namespace mapc

@@ -1,0 +1,183 @@
+#include "assets/materials.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "assets/key_values.h"
+#include "assets/tool_materials.h"
+#include "support/bytes.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+/// The median of real materials.
+constexpr float kOrdinaryReflectivity = 0.18F;
+constexpr int kDeepestPatch = 16;
+
+/// A material's shader and parameters with its patches applied. Names are in lower case.
+struct Vmt {
+  std::string shader;
+  std::map<std::string, std::string, std::less<>> parameters;
+
+  [[nodiscard]] std::string_view text(std::string_view key) const {
+    const auto found = parameters.find(key);
+    return found == parameters.end() ? std::string_view() : found->second;
+  }
+  [[nodiscard]] bool isOn(std::string_view key) const {
+    return parseNumber(text(key)).value_or(0) != 0 || equalIgnoringCase(text(key), "true");
+  }
+  void take(const KeyValue* block) {
+    if (block == nullptr) return;
+    for (const KeyValue& pair : block->children) {
+      if (!pair.isBlock) parameters[lowerCase(pair.key)] = pair.value;
+    }
+  }
+};
+
+std::optional<Vmt> readVmt(const std::string& path, SearchPaths& content, int depth) {
+  const std::optional<std::string> text = content.read(path);
+  if (!text) return std::nullopt;
+  const KeyValue root = parseKeyValues(*text, path, KeyValueSyntax::Loose);
+  const auto body = std::ranges::find_if(root.children, &KeyValue::isBlock);
+  if (body == root.children.end()) throw MapError("bad-asset", "the material names no shader", {path});
+
+  if (!body->isBlockNamed("patch")) {
+    Vmt vmt{lowerCase(body->key), {}};
+    vmt.take(&*body);
+    // Parameters for the graphics cards of today may be in a block of their own.
+    for (const std::string& name : {std::string(">=dx90"), vmt.shader + "_dx9"}) vmt.take(body->block(name));
+    return vmt;
+  }
+  if (depth == kDeepestPatch) throw MapError("bad-asset", "patch materials include each other", {path});
+  const std::string included(body->text("include"));
+  std::optional<Vmt> vmt = readVmt(included, content, depth + 1);
+  if (!vmt) throw MapError("bad-asset", fmt::format("the patch includes '{}', which is missing", included), {path});
+  vmt->take(body->block("insert"));
+  vmt->take(body->block("replace"));
+  return vmt;
+}
+
+/// Every version of VTF starts alike.
+void readVtfHeader(std::string_view name, SearchPaths& content, Texture& texture) {
+  std::string path = contentPath(fmt::format("materials/{}", name));
+  if (!path.ends_with(".vtf")) path += ".vtf";
+  const std::optional<std::string> header = content.read(path, 48);
+  if (!header || header->size() < 48 || !header->starts_with("VTF")) return;
+  const auto [width, height] = ByteReader(*header, 16).read<std::array<uint16_t, 2>>();
+  const auto reflectivity = ByteReader(*header, 32).read<std::array<float, 3>>();
+  texture.width = std::max<int>(width, 1);
+  texture.height = std::max<int>(height, 1);
+  if (const Rgb value(reflectivity.data()); value.allFinite()) texture.reflectivity = value;
+}
+
+Texture textureOf(const std::string& name, const Vmt& vmt, SearchPaths& content) {
+  Texture texture = placeholderMaterial(name).texture;
+  for (const char* key : {"$basetexture", "$normalmap", "%tooltexture"}) {
+    if (vmt.text(key).empty()) continue;
+    readVtfHeader(vmt.text(key), content, texture);
+    break;
+  }
+  const std::string_view stated = vmt.text("$reflectivity");
+  Vec3 numbers;
+  const size_t count = parseNumbers(stated, {numbers.data(), 3}).value_or(0);
+  if (count == 1) numbers.setConstant(numbers[0]);
+  // Braces mark a colour in bytes.
+  if (count == 1 || count == 3) texture.reflectivity = numbers.cast<float>() / (stated.starts_with('{') ? 255 : 1);
+  return texture;
+}
+
+struct CompileKey {
+  std::string_view key;
+  Contents contents;
+  SurfaceFlags flags;
+};
+
+using C = Contents;
+using S = SurfaceFlags;
+
+/// The first of these that a material has says all there is to say of it.
+constexpr std::array kToolKeys{
+    CompileKey{"%compilesky", C::Empty, S::Sky | S::NoLight},
+    CompileKey{"%compile2dsky", C::Empty, S::Sky | S::Sky2D | S::NoLight},
+    CompileKey{"%compilehint", C::Empty, S::Hint | S::Hidden},
+    CompileKey{"%compileskip", C::Empty, S::Skip | S::Hidden},
+    CompileKey{"%compileorigin", C::Origin | C::Detail, S::Hidden},
+    CompileKey{"%compileclip", C::PlayerClip | C::MonsterClip, S::Hidden},
+    CompileKey{"%playerclip", C::PlayerClip, S::Hidden},
+    CompileKey{"%compilenpcclip", C::MonsterClip, S::Hidden},
+    CompileKey{"%compilegrenadeclip", C::GrenadeClip, S::Hidden},
+    CompileKey{"%compiledroneclip", C::DroneClip, S::Hidden},
+    CompileKey{"%compiletrigger", C::Empty, S::Trigger | S::NoLight},
+};
+
+/// These add up.
+constexpr std::array kTraitKeys{
+    CompileKey{"%compilenolight", C::Empty, S::NoLight},
+    CompileKey{"%compilenochop", C::Empty, S::NoChop},
+    CompileKey{"%compileladder", C::Ladder, S::None},
+    CompileKey{"%noportal", C::Empty, S::NoPortal},
+    CompileKey{"%compilepassbullets", C::Grate, S::None},
+    CompileKey{"%compilenodraw", C::Empty, S::Hidden},
+    CompileKey{"%compileinvisible", C::Grate, S::Hidden},
+    CompileKey{"%compilenonsolid", C::Opaque, S::None},
+    CompileKey{"%compileblocklos", C::BlockSight | C::Detail, S::None},
+    CompileKey{"%compiledetail", C::Detail, S::None},
+    CompileKey{"%compilewater", C::Water, S::Warp | S::NoShadows | S::NoDecals},
+    CompileKey{"%compileslime", C::Slime, S::NoDecals},
+};
+
+/// Valve's compiler asks the shader. Mods rename the stock shaders, and keep these words in the names.
+bool usesLightmap(const Vmt& vmt) {
+  constexpr std::array kUnlit{"unlit", "vertexlit", "refract", "sky",   "sprite",   "modulate",
+                              "cable", "monitor",   "black",   "water", "wireframe"};
+  return std::ranges::none_of(kUnlit, [&](const char* word) { return vmt.shader.find(word) != std::string::npos; });
+}
+
+void applyCompileKeys(const Vmt& vmt, Material& material) {
+  const auto applies = [&](const CompileKey& key) { return vmt.isOn(key.key); };
+  if (const auto* tool = std::ranges::find_if(kToolKeys, applies); tool != kToolKeys.end()) {
+    material.contents = tool->contents;
+    material.flags = tool->flags;
+    return;
+  }
+  for (const CompileKey& trait : kTraitKeys) {
+    if (!applies(trait)) continue;
+    material.contents |= trait.contents;
+    material.flags |= trait.flags;
+  }
+  if (vmt.isOn("%compilenonsolid")) material.contents = without(material.contents, C::Grate);
+  if (vmt.isOn("%compileblocklos")) material.contents = C::BlockSight | C::Detail;
+
+  if (!usesLightmap(vmt)) material.flags |= S::NoLight;
+  const bool bumped = !vmt.text("$bumpmap").empty() && !vmt.isOn("$nodiffusebumplighting");
+  if (bumped && !hasAny(material.flags, S::NoLight)) material.flags |= S::Bumped;
+
+  const bool blends = vmt.isOn("$translucent") || vmt.isOn("$additive") ||
+                      parseNumber(vmt.text("$alpha")).value_or(1) < 1 ||
+                      vmt.shader.find("refract") != std::string::npos;
+  const bool hasOwnContents = hasAny(material.contents, C::Grate | C::Liquid | C::BlockSight | C::Opaque);
+  if ((blends || vmt.isOn("$alphatest")) && !hasOwnContents) material.contents |= C::Window;
+  if (blends) material.flags |= S::Translucent;
+}
+
+}  // namespace
+
+Material placeholderMaterial(const std::string& name) {
+  return {{name, Rgb::Constant(kOrdinaryReflectivity), 512, 512}};
+}
+
+std::optional<Material> loadMaterial(const std::string& name, SearchPaths& content) {
+  const std::optional<Vmt> vmt = readVmt(fmt::format("materials/{}.vmt", name), content, 0);
+  if (!vmt) return stockToolMaterial(name);
+  Material material{textureOf(name, *vmt, content)};
+  applyCompileKeys(*vmt, material);
+  if (const std::string_view property = vmt->text("$surfaceprop"); !property.empty()) {
+    material.surfaceProperty = lowerCase(property);
+  }
+  return material;
+}
+
+}  // namespace mapc

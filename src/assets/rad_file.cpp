@@ -1,0 +1,51 @@
+#include "assets/rad_file.h"
+
+#include <fmt/format.h>
+
+#include "support/text.h"
+
+namespace mapc {
+
+std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
+  std::array<double, 8> numbers{0, 0, 0, 255};
+  const size_t count = parseNumbers(text, numbers).value_or(0);
+  if (count == 1) {
+    numbers[1] = numbers[2] = numbers[0];
+  } else if (count < 3) {
+    return std::nullopt;
+  }
+  const Eigen::Array4d colour(numbers.data() + (count == 8 && range == DynamicRange::High ? 4 : 0));
+  if ((colour < 0).any()) return Rgb::Zero();
+  const Rgb intensity = ((colour.head<3>() / 255).pow(2.2) * colour[3] / 255).cast<float>();
+  return intensity.allFinite() ? std::optional(intensity) : std::nullopt;
+}
+
+void addTextureLights(std::string_view text, const std::string& file, DynamicRange range, TextureLights& lights,
+                      Diagnostics& diagnostics) {
+  text = withoutByteOrderMark(text);
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    line = line.substr(0, line.find("//"));
+    const auto skipSpace = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t\r"))); };
+    skipSpace();
+
+    const std::string prefix = lowerCase(line.substr(0, 4));
+    if (prefix == "ldr:" || prefix == "hdr:") {
+      if ((prefix == "hdr:") != (range == DynamicRange::High)) continue;
+      line.remove_prefix(prefix.size());
+      skipSpace();
+    }
+    const std::string_view name = line.substr(0, line.find_first_of(" \t\r"));
+    // These two are about the shadows of props.
+    if (name.empty() || equalIgnoringCase(name, "noshadow") || equalIgnoringCase(name, "forcetextureshadow")) continue;
+    if (const std::optional<Rgb> colour = parseLightColour(line.substr(name.size()), range)) {
+      lights[contentPath(name)] = *colour;
+    } else {
+      diagnostics.warn("bad-texture-light", fmt::format("'{}' is not followed by \"r g b brightness\"", name),
+                       {file, number});
+    }
+  }
+}
+
+}  // namespace mapc

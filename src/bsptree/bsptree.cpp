@@ -1,0 +1,184 @@
+// The tree is cut along exposed polygons only, never along the sides where brushes meet. A cell with no
+// polygon left in it has the same contents throughout, so one point in it, tested against the brushes
+// themselves, says what they are. Solid space is thus never divided for its own sake, and no error can
+// pile up from cut to cut.
+
+#include "bsptree/bsptree.h"
+
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "bsptree/splitter_choice.h"
+#include "geometry/bounds_tree.h"
+#include "geometry/tolerances.h"
+
+namespace mapc {
+namespace {
+
+/// The open space between the brushes and the tree's box.
+constexpr double kMargin = 8;
+/// With fewer splitters than this, a subtree is not worth a task.
+constexpr size_t kLeastForTask = 64;
+
+struct Branch {
+  Bounds bounds;
+  Plane plane;
+  std::array<std::unique_ptr<Branch>, 2> children;  ///< Null in a leaf.
+  Contents contents = Contents::Empty;
+
+  [[nodiscard]] bool isSolidLeaf() const { return !children[kFront] && hasAny(contents, Contents::Solid); }
+};
+
+/// A cell and the splitters in it.
+struct Region {
+  Polytope cell;
+  std::vector<Splitter> splitters;
+};
+
+/// Where off-grid brushes meet, a polygon pokes a hair past its neighbour's plane, and to cut the next cell along
+/// that would cost a leaf for nothing. But if the cell itself is that thin, the sliver is all that closes it.
+bool isOverhang(const Winding& part, const Plane& inward, const Polytope& cell) {
+  if (distancesTo(inward, part).second > kContactDistance) return false;
+  return cell.depthOf(centre(part) + 4 * kContactDistance * inward.normal) > -kOnPlane;
+}
+
+std::array<Region, 2> divide(Region region, const Plane& plane) {
+  std::array<Region, 2> halves;
+  std::tie(halves[kFront].cell, halves[kBack].cell) = std::move(region.cell).split(plane);
+  const std::array inward{plane, plane.flipped()};
+  for (Splitter& splitter : region.splitters) {
+    if (liesOn(splitter.winding, splitter.side->plane.normal, plane)) continue;
+    const auto [least, greatest] = distancesTo(plane, splitter.winding);
+    if (least >= -kOnPlane || greatest <= kOnPlane) {
+      halves[greatest <= kOnPlane ? kBack : kFront].splitters.push_back(std::move(splitter));
+      continue;
+    }
+    SplitWinding parts = split(std::move(splitter.winding), plane);
+    for (const int side : {kFront, kBack}) {
+      Winding& part = side == kFront ? parts.front : parts.back;
+      const bool isLarger = (greatest > -least) == (side == kFront);
+      if (!isLarger && isOverhang(part, inward[side], halves[side].cell)) continue;
+      halves[side].splitters.emplace_back(std::move(part), splitter.side, splitter.isHint);
+    }
+  }
+  return halves;
+}
+
+bool passesThrough(const Plane& plane, const Polytope& cell, double depth) {
+  const auto [least, greatest] = cell.distancesTo(plane);
+  return least < -depth && greatest > depth;
+}
+
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(const TreeRecipe& recipe) : recipe_(recipe) {
+    std::vector<Bounds> boxes;
+    for (const Brush& brush : recipe.brushes) boxes.push_back(brush.isDetail() ? Bounds() : brush.bounds);
+    structure_ = BoundsTree(boxes);
+  }
+
+  [[nodiscard]] std::unique_ptr<Branch> grow(Region region) const {
+    auto branch = std::make_unique<Branch>();
+    branch->bounds = region.cell.bounds();
+    std::optional<Plane> plane = nextPlane(region);
+    if (!plane) {
+      branch->contents = contentsOf(region.cell);
+      if (!branch->isSolidLeaf()) plane = blockPlane(region.cell);
+      if (!plane) return branch;
+    }
+    branch->plane = *plane;
+    const bool isLarge = region.splitters.size() >= kLeastForTask;
+    std::array<Region, 2> halves = divide(std::move(region), *plane);
+    const auto growSide = [&](int side) { branch->children[side] = grow(std::move(halves[side])); };
+    if (isLarge) {
+      tbb::parallel_invoke([&] { growSide(kFront); }, [&] { growSide(kBack); });
+    } else {
+      growSide(kFront);
+      growSide(kBack);
+    }
+    if (branch->children[kFront]->isSolidLeaf() && branch->children[kBack]->isSolidLeaf()) {
+      branch->children = {};
+      branch->contents = Contents::Solid;
+    }
+    return branch;
+  }
+
+ private:
+  /// Drops splitters that only graze the cell, until one is found that passes through it.
+  [[nodiscard]] std::optional<Plane> nextPlane(Region& region) const {
+    while (!region.splitters.empty()) {
+      const Side& side = *chooseSplitter(region.splitters, region.cell, recipe_.isDraft).side;
+      if (passesThrough(side.plane, region.cell, 10 * kOnPlane)) return side.plane.canonical();
+      std::erase_if(region.splitters, [&](const Splitter& other) { return other.side->planeId == side.planeId; });
+    }
+    return std::nullopt;
+  }
+
+  /// The grid line nearest the middle of a cell that is longer than a block.
+  [[nodiscard]] std::optional<Plane> blockPlane(const Polytope& cell) const {
+    const Vec3 size = cell.bounds().sizes();
+    const int axis = size.x() >= size.y() ? 0 : 1;
+    if (recipe_.blockSize == 0 || size[axis] <= 1.5 * recipe_.blockSize) return std::nullopt;
+    return Plane{Vec3::Unit(axis), std::round(cell.bounds().center()[axis] / recipe_.blockSize) * recipe_.blockSize};
+  }
+
+  [[nodiscard]] Contents contentsOf(const Polytope& cell) const {
+    if (cell.empty()) return Contents::Solid;
+    const Vec3 point = cell.centre();
+    if (recipe_.isInside && !recipe_.isInside(point)) return Contents::Solid;
+    // The point may fall in the rounding gap between two brushes that touch.
+    const double margin = std::clamp(cell.depthOf(point) / 2, 0.0, kContactDistance);
+    Contents contents = Contents::Empty;
+    structure_.forEach([&](const Bounds& box) { return grown(box, margin).contains(point); },
+                       [&](int index) {
+                         const Brush& brush = recipe_.brushes[index];
+                         if (brush.contents != Contents::Empty && brush.contains(point, margin)) contents |= brush.contents;
+                       });
+    return hasAny(contents, Contents::Solid) ? Contents::Solid : contents;
+  }
+
+  const TreeRecipe& recipe_;
+  BoundsTree structure_;
+};
+
+/// Numbers nodes and leaves in depth-first order, front first.
+TreeRef flatten(const Branch& branch, Tree& tree) {
+  if (!branch.children[kFront]) {
+    tree.leaves.push_back({branch.contents, branch.bounds});
+    return TreeRef::toLeaf(countOf(tree.leaves) - 1);
+  }
+  const int index = countOf(tree.nodes);
+  tree.nodes.push_back({branch.plane, {}, branch.bounds});
+  for (const int side : {kFront, kBack}) {
+    const TreeRef child = flatten(*branch.children[side], tree);
+    tree.nodes[index].children[side] = child;
+  }
+  return TreeRef::toNode(index);
+}
+
+}  // namespace
+
+Tree buildTree(const TreeRecipe& recipe) {
+  Tree tree;
+  for (const Brush& brush : recipe.brushes) tree.bounds.extend(brush.bounds);
+  if (tree.bounds.isEmpty()) tree.bounds.extend(Vec3::Zero());
+  tree.bounds = grown({tree.bounds.min().array().floor(), tree.bounds.max().array().ceil()}, kMargin);
+
+  Region whole{Polytope(tree.bounds), {}};
+  for (const Polygon& polygon : recipe.surfaces) whole.splitters.emplace_back(polygon.winding, polygon.side, false);
+  for (const Polygon& polygon : recipe.hints) whole.splitters.emplace_back(polygon.winding, polygon.side, true);
+  std::ranges::stable_sort(whole.splitters, {}, [](const Splitter& splitter) { return splitter.side->planeId; });
+
+  const std::unique_ptr<Branch> root = TreeBuilder(recipe).grow(std::move(whole));
+  if (!root->children[kFront]) {
+    // Engines start every walk at a node.
+    root->plane = {Vec3::UnitX(), tree.bounds.min().x() + 1};
+    for (auto& child : root->children) child = std::make_unique<Branch>(Branch{root->bounds, {}, {}, root->contents});
+  }
+  tree.root = flatten(*root, tree);
+  return tree;
+}
+
+}  // namespace mapc

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include "cli/command_line.h"
+#include "cli/terminal.h"
+#include "pipeline/build.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kBuildOptions{
+    Option{"o,output", "FILE", "write the BSP here (default: beside the map)"},
+    Option{"game", "DIR", "the folder with gameinfo.txt (default: $VPROJECT, or one above the map)"},
+    Option{"target", "NAME", "hl2, tf2, gmod, portal2, l4d2, swarm or csgo (default: from gameinfo.txt)"},
+    Option{"quality", "LEVEL", "fast, normal or final (default: normal)"},
+    Option{"bounces", "N", "bounce light this often (default: until nothing is added)"},
+    Option{"ldr", nullptr, "bake LDR light"},
+    Option{"hdr", nullptr, "bake HDR light"},
+    Option{"both", nullptr, "bake LDR and HDR light"},
+    Option{"stop-after", "STAGE", "parse, csg, tree, portals, surfaces, collision, pvs or radiosity"},
+    Option{"only-ents", nullptr, "update the entities of the existing BSP"},
+    Option{"only-vis", nullptr, "redo its visibility"},
+    Option{"only-light", nullptr, "update its entities and redo its light"},
+    Option{"allow-leaks", nullptr, "build a map that leaks, lit but without visibility"},
+    Option{"clean", nullptr, "reuse nothing from earlier builds"},
+    kThreadsOption,
+    Option{"report", "FILE", "write times, counts, limits and messages as JSON"},
+};
+
+/// Editors name a map without its extension, and a map's name may hold dots.
+fs::path sourceOf(const CommandLine& line) {
+  const std::string extension = lowerCase(line.file().extension().string());
+  if (extension == ".vmf") return line.file();
+  if (extension == ".map" || extension == ".vmm" || extension == ".bsp") throw UsageError(fmt::format("build takes a .vmf file, not a {}", extension));
+  const fs::path completed = fs::path(line.file()) += ".vmf";
+  return fs::is_regular_file(line.file()) && !fs::exists(completed) ? line.file() : completed;
+}
+
+BuildOptions optionsOf(const CommandLine& line) {
+  BuildOptions options;
+  options.source = sourceOf(line);
+  fs::path usual = options.source;
+  if (equalIgnoringCase(usual.extension().string(), ".vmf")) usual.replace_extension();
+  options.output = line.output("output").value_or(usual += ".bsp");
+  if (fs::is_directory(options.output) && line.has("output")) options.output /= usual.filename();
+  options.game = line.text("game");
+
+  std::vector<std::string_view> targets;
+  for (const Target& target : allTargets()) targets.push_back(target.name);
+  if (const auto target = line.choice("target", targets)) options.target = &allTargets()[*target];
+  constexpr std::array<std::string_view, 3> kQualities{"fast", "normal", "final"};
+  if (const auto quality = line.choice("quality", kQualities)) options.quality = static_cast<Quality>(*quality);
+  if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1))) options.stopAfter = static_cast<Stage>(*stage);
+  options.bounces = line.integer("bounces", 0, 1000);
+  if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
+  if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
+  options.allowLeaks = line.has("allow-leaks");
+
+  options.redo = {line.has("only-ents"), line.has("only-vis"), line.has("only-light")};
+  if (options.redo.any() && (line.has("clean") || line.has("stop-after"))) throw UsageError("the --only options do not go with --clean or --stop-after");
+  return options;
+}
+
+}  // namespace
+
+int runBuild(Arguments arguments) {
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.vmf", kBuildOptions);
+  if (!line) return 0;
+  const BuildOptions options = optionsOf(*line);
+  const std::optional<fs::path> reportFile = line->output("report");
+  if (reportFile && (equalIgnoringCase(reportFile->extension().string(), ".bsp") || fs::weakly_canonical(*reportFile) == fs::weakly_canonical(options.output))) {
+    throw UsageError("--report would overwrite a BSP");
+  }
+
+  Terminal terminal;
+  Runner runner(line->threads(), [&](std::string_view step, double share) { terminal.showProgress(step, share); });
+  const BuildReport report = buildMap(options, runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
+  terminal.showSummary(report, options);
+  if (reportFile) writeFileAtomically(*reportFile, toJson(report));
+  return static_cast<int>(report.outcome);
+}
+
+}  // namespace mapc

@@ -1,0 +1,56 @@
+#include "cli/cli.h"
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "support/diagnostics.h"
+
+namespace mapc {
+namespace {
+
+constexpr int kWrongUsage = 2;
+
+constexpr std::string_view kOverview = R"(mapc compiles Hammer maps into playable Source BSPs.
+
+  mapc build level.vmf      compile a map, or redo parts of it
+  mapc render level.bsp     draw a compiled map as a PNG
+  mapc check level.bsp      check a compiled map's structure and physics
+  mapc COMMAND --help       list a command's options
+  mapc --version
+)";
+
+int runCommand(std::string_view command, Arguments arguments) {
+  if (command == "build") return runBuild(arguments);
+  if (command == "render") return runRender(arguments);
+  if (command == "check") return runCheck(arguments);
+  if (command == "--version") {
+    fmt::print("mapc {}\n", MAPC_VERSION);
+  } else if (command == "--help" || command == "-h" || command == "help") {
+    fmt::print("{}", kOverview);
+  } else {
+    throw UsageError(fmt::format("there is no command '{}'", command));
+  }
+  return 0;
+}
+
+}  // namespace
+
+int runCommandLine(int argc, const char* const* argv) {
+  if (argc < 2) {
+    fmt::print(stderr, "{}", kOverview);
+    return kWrongUsage;
+  }
+  try {
+    return runCommand(argv[1], {argv + 1, argv + argc});
+  } catch (const UsageError& error) {
+    fmt::print(stderr, "mapc: {}; see mapc --help\n", error.what());
+    return kWrongUsage;
+  } catch (const MapError& error) {
+    fmt::print(stderr, "{}\n", describe(error.diagnostic()));
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "mapc: error: {}\n", error.what());
+  }
+  return 1;
+}
+
+}  // namespace mapc

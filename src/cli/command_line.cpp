@@ -1,0 +1,85 @@
+#include "cli/command_line.h"
+
+// With regular expressions the library is slow to start and to compile.
+#define CXXOPTS_NO_REGEX
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cxxopts.hpp>
+
+#include "support/text.h"
+
+namespace mapc {
+
+namespace fs = std::filesystem;
+
+std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName, std::span<const Option> options) {
+  cxxopts::Options parser(fmt::format("mapc {}", arguments.front()));
+  parser.set_width(110).custom_help(fmt::format("{} [options]", fileName));
+  for (const Option& option : options) {
+    if (option.value == nullptr) {
+      parser.add_options()(option.names, option.help);
+    } else {
+      parser.add_options()(option.names, option.help, cxxopts::value<std::string>(), option.value);
+    }
+  }
+  parser.add_options()("h,help", "show this help");
+
+  CommandLine line;
+  try {
+    const cxxopts::ParseResult result = parser.parse(static_cast<int>(arguments.size()), arguments.data());
+    for (const cxxopts::KeyValue& given : result.arguments()) {
+      if (given.value() != "false") line.values_[given.key()] = given.value();
+    }
+    if (line.has("help")) {
+      fmt::print("{}", parser.help());
+      return std::nullopt;
+    }
+    if (result.unmatched().size() != 1) throw UsageError(fmt::format("{} takes one {}", arguments.front(), fileName));
+    line.file_ = result.unmatched().front();
+  } catch (const cxxopts::exceptions::exception& error) {
+    throw UsageError(error.what());
+  }
+  return line;
+}
+
+std::optional<std::string> CommandLine::text(const std::string& option) const {
+  return has(option) ? std::optional(values_.at(option)) : std::nullopt;
+}
+
+std::optional<double> CommandLine::number(const std::string& option, double least, double greatest) const {
+  if (!has(option)) return std::nullopt;
+  const std::optional<double> value = parseNumber(values_.at(option));
+  if (!value || *value < least || *value > greatest) throw UsageError(fmt::format("--{} takes a number from {} to {}", option, least, greatest));
+  return value;
+}
+
+std::optional<int> CommandLine::integer(const std::string& option, int least, int greatest) const {
+  const std::optional<double> value = number(option, least, greatest);
+  if (!value) return std::nullopt;
+  if (*value != static_cast<int>(*value)) throw UsageError(fmt::format("--{} takes a whole number", option));
+  return static_cast<int>(*value);
+}
+
+std::optional<size_t> CommandLine::choice(const std::string& option, std::span<const std::string_view> choices) const {
+  if (!has(option)) return std::nullopt;
+  const auto found = std::ranges::find(choices, lowerCase(values_.at(option)));
+  if (found == choices.end()) throw UsageError(fmt::format("--{} takes one of: {}", option, fmt::join(choices, ", ")));
+  return found - choices.begin();
+}
+
+std::optional<fs::path> CommandLine::output(const std::string& option) const {
+  if (!has(option)) return std::nullopt;
+  const fs::path path = values_.at(option);
+  const std::string extension = lowerCase(path.extension().string());
+  std::error_code absent;
+  if (extension == ".vmf" || extension == ".vmm" || extension == ".map" || fs::equivalent(path, file_, absent)) {
+    throw UsageError(fmt::format("--{} {} would overwrite a map", option, path.string()));
+  }
+  if (path.empty()) throw UsageError(fmt::format("--{} takes a file", option));
+  return path;
+}
+
+int CommandLine::threads() const { return integer("threads", 1, 1024).value_or(0); }
+
+}  // namespace mapc

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.h"
+
+namespace mapc {
+
+struct Option {
+  const char* names;  ///< "long" or "s,long".
+  const char* value;  ///< What the value is called in the help; null for a flag.
+  const char* help;
+};
+
+/// A command's one file and its options. Every method throws UsageError where a value is wrong.
+class CommandLine {
+ public:
+  /// Prints the help and returns nothing where that was asked for.
+  static std::optional<CommandLine> parse(Arguments arguments, const char* fileName, std::span<const Option> options);
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& option) const;
+  [[nodiscard]] std::optional<double> number(const std::string& option, double least, double greatest) const;
+  [[nodiscard]] std::optional<int> integer(const std::string& option, int least, int greatest) const;
+  /// The position of the value among `choices`.
+  [[nodiscard]] std::optional<size_t> choice(const std::string& option, std::span<const std::string_view> choices) const;
+  /// A file to write, which must not be a map's source.
+  [[nodiscard]] std::optional<std::filesystem::path> output(const std::string& option) const;
+  /// The value of --threads, or 0.
+  [[nodiscard]] int threads() const;
+
+ private:
+  std::filesystem::path file_;
+  std::map<std::string, std::string> values_;
+};
+
+inline constexpr Option kThreadsOption{"threads", "N", "use this many threads (default: one per core)"};
+
+}  // namespace mapc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+
+namespace mapc {
+
+/// A command's name, and then its arguments.
+using Arguments = std::span<const char* const>;
+
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Each returns the exit status.
+int runBuild(Arguments arguments);
+int runRender(Arguments arguments);
+int runCheck(Arguments arguments);
+
+}  // namespace mapc

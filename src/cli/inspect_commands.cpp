@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include "cli/command_line.h"
+#include "inspect/physics_check.h"
+#include "inspect/render.h"
+#include "lumps/vbsp.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+constexpr std::array kRenderOptions{
+    Option{"o,output", "FILE", "write the PNG here (default: beside the map)"},
+    Option{"camera", "\"X Y Z PITCH YAW\"", "look from here (default: the first spawn point)"},
+    Option{"width", "N", "in pixels (default: 1280)"},
+    Option{"height", "N", "in pixels (default: 720)"},
+    Option{"fov", "DEGREES", "the view's width (default: 90)"},
+    Option{"exposure", "X", "multiply the light by this (default: 1)"},
+    Option{"light-only", nullptr, "draw every surface white"},
+    Option{"hdr", nullptr, "draw the HDR light of a map that has both"},
+    kThreadsOption,
+};
+
+std::optional<Camera> givenCamera(const CommandLine& line) {
+  const std::optional<std::string> text = line.text("camera");
+  if (!text) return std::nullopt;
+  std::array<double, 6> numbers{};
+  if (parseNumbers(*text, numbers).value_or(0) < 3 || Vec3(numbers.data()).norm() > 1e6) {
+    throw UsageError("--camera takes \"X Y Z\" or \"X Y Z PITCH YAW\"");
+  }
+  return Camera{Vec3(numbers.data()), Vec3(numbers.data() + 3)};
+}
+
+World load(const CommandLine& line) { return readVbsp(readFile(line.file()), line.file().string()); }
+
+}  // namespace
+
+int runRender(Arguments arguments) {
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kRenderOptions);
+  if (!line) return 0;
+  View view;
+  view.width = line->integer("width", 1, 16384).value_or(view.width);
+  view.height = line->integer("height", 1, 16384).value_or(view.height);
+  view.fieldOfView = line->number("fov", 1, 170).value_or(view.fieldOfView);
+  view.exposure = static_cast<float>(line->number("exposure", 0, 1e6).value_or(view.exposure));
+  view.lightOnly = line->has("light-only");
+  const std::filesystem::path output = line->output("output").value_or(std::filesystem::path(line->file()).replace_extension(".png"));
+  if (!equalIgnoringCase(output.extension().string(), ".png")) throw UsageError("render writes a .png file");
+  std::optional<Camera> camera = givenCamera(*line);
+  Runner runner(line->threads());
+
+  const World world = load(*line);
+  if (!camera) camera = spawnCamera(world);
+  if (!camera) throw MapError("no-camera", "the map has no spawn point; give --camera", {line->file().string()});
+  view.camera = *camera;
+  const bool hasHigh = !world.lighting(DynamicRange::High).luxels.empty();
+  if (hasHigh && (line->has("hdr") || world.lighting(DynamicRange::Low).luxels.empty())) view.range = DynamicRange::High;
+  writeFileAtomically(output, encodePng(render(world, view, runner)));
+  fmt::print("wrote {}\n", output.string());
+  return 0;
+}
+
+int runCheck(Arguments arguments) {
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", {});
+  if (!line) return 0;
+  const std::vector<std::string> faults = physicsFaults(load(*line));
+  for (const std::string& fault : faults) fmt::print(stderr, "{}\n", describe({Severity::Error, "physics", fault, {line->file().string()}}));
+  if (faults.empty()) fmt::print("{}: references and physics are sound\n", line->file().string());
+  return faults.empty() ? 0 : 1;
+}
+
+}  // namespace mapc

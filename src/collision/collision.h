@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assets/surface_properties.h"
+#include "support/runner.h"
+#include "world/level.h"
+#include "world/target.h"
+#include "world/world.h"
+
+namespace mapc {
+
+/// Adds the level's brushes under the same numbers, with their bevels, and lists them in the leaves that they touch.
+/// The world's texinfos must still be the level's.
+void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees, Runner& runner);
+
+/// The physics lump: each model's brushes as solids for the game's rigid-body engine.
+std::string buildPhysics(const Level& level, const std::vector<ModelPolygons>& polygons,
+                         const SurfaceProperties& properties, const Target& target, Runner& runner);
+
+}  // namespace mapc

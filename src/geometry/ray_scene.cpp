@@ -1,0 +1,115 @@
+#include "geometry/ray_scene.h"
+
+#include <tbb/task_arena.h>
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <cstddef>
+#include <stdexcept>
+
+namespace mapc {
+namespace {
+
+static_assert(sizeof(RayPacket) == sizeof(RTCRayHit16));
+static_assert(offsetof(RayPacket, far) == offsetof(RTCRay16, tfar));
+static_assert(offsetof(RayPacket, triangle) == sizeof(RTCRay16) + offsetof(RTCHit16, primID));
+
+struct alignas(64) ValidLanes {
+  RayPacket::Ids lanes;
+};
+
+/// Fills in what Embree needs and callers do not care about.
+ValidLanes prepare(RayPacket& packet, LaneMask lanes) {
+  static constexpr RayPacket::Ids kBits{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  ValidLanes valid{};
+  for (int lane = 0; lane < kPacketSize; ++lane) {
+    valid.lanes[lane] = (static_cast<int32_t>(lanes) & kBits[lane]) != 0 ? -1 : 0;
+  }
+  packet.near.fill(0);
+  packet.time.fill(0);
+  packet.mask.fill(-1);
+  packet.flags.fill(0);
+  return valid;
+}
+
+#if RTC_VERSION_MAJOR >= 4
+void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays) {
+  rtcIntersect16(valid.lanes.data(), scene, rays);
+}
+void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays) { rtcOccluded16(valid.lanes.data(), scene, rays); }
+#else
+void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays) {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcIntersect16(valid.lanes.data(), scene, &context, rays);
+}
+void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays) {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcOccluded16(valid.lanes.data(), scene, &context, rays);
+}
+#endif
+
+}  // namespace
+
+struct RayScene::Embree {
+  std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{nullptr, rtcReleaseDevice};
+  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
+};
+
+RayScene::RayScene() : embree_(std::make_unique<Embree>()) {}
+
+RayScene::~RayScene() = default;
+
+void RayScene::add(const Winding& polygon, int tag) {
+  const auto first = static_cast<uint32_t>(vertices_.size());
+  for (const Vec3& point : polygon) vertices_.emplace_back(point.cast<float>());
+  for (uint32_t i = 2; i < polygon.size(); ++i) {
+    triangles_.push_back({first, first + i - 1, first + i});
+    tags_.push_back(tag);
+  }
+}
+
+void RayScene::commit() {
+  // Embree divides its work by the number of threads, and a different tree may settle a tie between
+  // two triangles differently. A device that is told of one thread always builds the same tree.
+  embree_->device.reset(rtcNewDevice("user_threads=1,frequency_level=simd512"));
+  RTCDevice device = embree_->device.get();
+  if (device == nullptr) throw std::runtime_error("the ray tracer does not support this processor");
+  embree_->scene.reset(rtcNewScene(device));
+  RTCScene scene = embree_->scene.get();
+
+  if (!triangles_.empty()) {
+    const size_t vertexCount = vertices_.size();
+    vertices_.emplace_back(Vec3f::Zero());  // Embree reads the last vertex as 16 bytes.
+    RTCGeometry mesh = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices_.data(), 0, sizeof(Vec3f),
+                               vertexCount);
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles_.data(), 0,
+                               sizeof(triangles_[0]), triangles_.size());
+    rtcCommitGeometry(mesh);
+    rtcAttachGeometry(scene, mesh);
+    rtcReleaseGeometry(mesh);
+  }
+  tbb::task_arena(1).execute([&] { rtcJoinCommitScene(scene); });
+  if (rtcGetDeviceError(device) != RTC_ERROR_NONE) throw std::runtime_error("the ray tracer could not build its scene");
+}
+
+void RayScene::intersect(RayPacket& packet, LaneMask lanes) const {
+  packet.triangle.fill(-1);
+  packet.geometry.fill(-1);
+  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRayHit16*>(&packet));
+}
+
+LaneMask RayScene::unblocked(RayPacket& packet, LaneMask lanes) const {
+  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRay16*>(&packet));
+  LaneMask clear = 0;
+  for (int lane = 0; lane < kPacketSize; ++lane) clear |= static_cast<LaneMask>(packet.far[lane] >= 0) << lane;
+  return clear & lanes;
+}
+
+}  // namespace mapc

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "geometry/winding.h"
+
+namespace mapc {
+
+inline constexpr int kPacketSize = 16;
+
+/// Up to kPacketSize rays, a lane each. They trace fastest when they start near each other and run alike.
+/// The layout is Embree's, so that tracing copies nothing.
+struct alignas(64) RayPacket {
+  using Lanes = std::array<float, kPacketSize>;
+  using Ids = std::array<int32_t, kPacketSize>;
+
+  std::array<Lanes, 3> origin;
+  Lanes near;
+  std::array<Lanes, 3> direction;
+  Lanes time;
+  Lanes far;  ///< In lengths of `direction`. After RayScene::intersect, where the ray hit.
+  Ids mask, id, flags;
+  std::array<Lanes, 3> hitNormal;  ///< Not normalised; points to the front of the triangle.
+  Lanes hitU, hitV;
+  Ids triangle;  ///< After RayScene::intersect, -1 where the ray hit nothing.
+  Ids geometry, instance;
+
+  void set(int lane, const Vec3f& from, const Vec3f& along, float length) {
+    for (int axis = 0; axis < 3; ++axis) {
+      origin[axis][lane] = from[axis];
+      direction[axis][lane] = along[axis];
+    }
+    far[lane] = length;
+  }
+
+  [[nodiscard]] Vec3f originOf(int lane) const { return {origin[0][lane], origin[1][lane], origin[2][lane]}; }
+  [[nodiscard]] Vec3f directionOf(int lane) const {
+    return {direction[0][lane], direction[1][lane], direction[2][lane]};
+  }
+  [[nodiscard]] Vec3f hitPoint(int lane) const { return originOf(lane) + far[lane] * directionOf(lane); }
+  [[nodiscard]] bool hitFront(int lane) const {
+    return directionOf(lane).dot(Vec3f(hitNormal[0][lane], hitNormal[1][lane], hitNormal[2][lane])) < 0;
+  }
+};
+
+/// A bit per lane of a packet.
+using LaneMask = uint32_t;
+constexpr LaneMask firstLanes(int count) { return (1U << count) - 1; }
+
+/// Polygons to trace rays against, each with a number of the caller's choosing. The only user of Embree.
+class RayScene {
+ public:
+  RayScene();
+  ~RayScene();
+  RayScene(const RayScene&) = delete;
+  RayScene& operator=(const RayScene&) = delete;
+
+  void add(const Winding& polygon, int tag);
+  /// Call once, after the last add() and before the first ray.
+  void commit();
+
+  /// Finds the nearest hit of each ray in `lanes`.
+  void intersect(RayPacket& packet, LaneMask lanes) const;
+  /// The rays among `lanes` that hit nothing.
+  [[nodiscard]] LaneMask unblocked(RayPacket& packet, LaneMask lanes) const;
+
+  [[nodiscard]] int tagOf(int triangle) const { return tags_[triangle]; }
+
+ private:
+  struct Embree;
+  std::unique_ptr<Embree> embree_;
+  std::vector<Vec3f> vertices_;
+  std::vector<std::array<uint32_t, 3>> triangles_;
+  std::vector<int> tags_;
+};
+
+}  // namespace mapc

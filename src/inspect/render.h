@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/runner.h"
+#include "world/world.h"
+
+namespace mapc {
+
+struct Camera {
+  Vec3 position = Vec3::Zero();
+  Vec3 angles = Vec3::Zero();  ///< Pitch (down is positive), yaw and roll, in degrees.
+};
+
+/// At the eyes of a player on the map's first spawn point.
+std::optional<Camera> spawnCamera(const World& world);
+
+struct View {
+  Camera camera;
+  int width = 1280;
+  int height = 720;
+  double fieldOfView = 90;  ///< Across, in degrees.
+  float exposure = 1;
+  bool lightOnly = false;  ///< Every surface is white.
+  DynamicRange range = DynamicRange::Low;
+};
+
+struct Image {
+  int width;
+  int height;
+  std::vector<uint8_t> rgb;
+};
+
+/// Draws each opaque face in its material's mean colour under its lightmaps, with every style on.
+Image render(const World& world, const View& view, Runner& runner);
+
+std::string encodePng(const Image& image);
+
+}  // namespace mapc

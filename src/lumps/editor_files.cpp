@@ -1,0 +1,33 @@
+#include "lumps/editor_files.h"
+
+#include <fmt/format.h>
+
+#include "world/tree.h"
+
+namespace mapc {
+namespace {
+
+/// To a thousandth of a unit, and never with an exponent.
+std::array<double, 3> rounded(const Vec3& point) { return placeOf((point * 1000).array().round() / 1000); }
+
+}  // namespace
+
+std::string writePortalFile(const PortalGraph& graph) {
+  std::string text = fmt::format("PRT1\n{}\n{}\n", graph.clusterCount, graph.portals.size());
+  const auto out = std::back_inserter(text);
+  for (const Portal& portal : graph.portals) {
+    // The points run counter-clockwise as seen from the first cluster.
+    fmt::format_to(out, "{} {} {} ", portal.winding.size(), portal.cells[kFront], portal.cells[kBack]);
+    for (const Vec3& point : portal.winding) fmt::format_to(out, "({} ) ", fmt::join(rounded(point), " "));
+    text += '\n';
+  }
+  return text;
+}
+
+std::string writeLeakFile(std::span<const Vec3> trail) {
+  std::string text;
+  for (const Vec3& point : trail) text += fmt::format("{}\n", fmt::join(rounded(point), " "));
+  return text;
+}
+
+}  // namespace mapc

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "world/portal_graph.h"
+
+// The files beside a map that editors load to show its portals and its leak.
+namespace mapc {
+
+/// A .prt file.
+std::string writePortalFile(const PortalGraph& graph);
+/// A .lin file.
+std::string writeLeakFile(std::span<const Vec3> trail);
+
+}  // namespace mapc

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "world/target.h"
+#include "world/world.h"
+
+// Source's BSP format, versions 20 and 21.
+namespace mapc {
+
+/// Lifts a BSP by any compiler, and checks that its parts name only parts that exist. Throws MapError.
+World readVbsp(std::string_view bytes, const std::string& file);
+
+/// Lumps that readVbsp() did not understand go back as they were. Throws MapError where a number does not fit.
+std::string writeVbsp(const World& world);
+
+/// Gives a newly built world the target's version, and the lumps that its game expects even of a map
+/// without props, terrain or water. `mapName` is the name that the game will load it by.
+void completeVbsp(World& world, const Target& target, const std::string& mapName);
+
+}  // namespace mapc

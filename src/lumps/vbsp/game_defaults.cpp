@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "lumps/pakfile.h"
+#include "lumps/vbsp.h"
+#include "lumps/vbsp/records.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace vbsp {
+namespace {
+
+constexpr uint32_t kStaticPropsId = 0x73707270;  // "sprp"
+constexpr uint32_t kDetailPropsId = 0x64707270;  // "dprp"
+
+/// What shiny surfaces reflect until the game has baked the map's own cubemaps.
+std::string blackCubemap(int minorVersion, DynamicRange range) {
+  constexpr uint16_t kSize = 32;
+  constexpr uint8_t kMipLevels = 6;
+  constexpr uint32_t kHeaderBytes = 88;
+  constexpr uint32_t kIsCubemap = 0x4000;
+  constexpr uint32_t kImageResource = 0x30;
+  const bool isHigh = range == DynamicRange::High;
+  const int32_t format = isHigh ? 24 : 3;  // RGBA16161616F or BGR888
+  const size_t texelBytes = isHigh ? 8 : 3;
+  const size_t faces = minorVersion >= 5 ? 6 : 7;  // older files add a sphere map
+
+  std::string vtf("VTF\0", 4);
+  append<std::array<uint32_t, 3>>(vtf, {7, static_cast<uint32_t>(minorVersion), kHeaderBytes});
+  append<std::array<uint16_t, 2>>(vtf, {kSize, kSize});
+  append<uint32_t>(vtf, kIsCubemap);
+  append<std::array<uint16_t, 4>>(vtf, {1, 0, 0, 0});   // frames, first frame
+  append<std::array<float, 5>>(vtf, {1, 1, 1, 0, 1});  // reflectivity, bump scale
+  append<int32_t>(vtf, format);
+  append<uint8_t>(vtf, kMipLevels);
+  append<int32_t>(vtf, -1);  // no thumbnail
+  append<uint16_t>(vtf, 0);
+  append<uint16_t>(vtf, 1);  // depth
+  vtf.resize(68);
+  append<std::array<uint32_t, 5>>(vtf, {1, 0, 0, kImageResource, kHeaderBytes});
+  for (size_t size = kSize; size > 0; size /= 2) vtf.append(faces * size * size * texelBytes, '\0');
+  return vtf;
+}
+
+/// Per face a count and an index: of its one brush, or of a run of them in the other lump.
+void addFaceBrushes(World& world) {
+  std::string& faces = world.otherLumps[kFaceBrushes].bytes;
+  std::string& runs = world.otherLumps[kFaceBrushRuns].bytes;
+  for (const std::vector<int>& brushes : world.faceBrushes) {
+    const bool isRun = brushes.size() > 1 && runs.size() / 2 <= std::numeric_limits<uint16_t>::max();
+    append<uint16_t>(faces, static_cast<uint16_t>(isRun ? brushes.size() : 1));
+    append<uint16_t>(faces, static_cast<uint16_t>(isRun ? countOf(runs) / 2 : brushes.front()));
+    if (!isRun) continue;
+    for (const int brush : brushes) append<uint16_t>(runs, static_cast<uint16_t>(brush));
+  }
+}
+
+}  // namespace
+}  // namespace vbsp
+
+void completeVbsp(World& world, const Target& target, const std::string& mapName) {
+  using namespace vbsp;  // NOLINT(google-build-using-namespace): the lumps' names
+  const auto zeros = [](size_t count) { return std::string(count, '\0'); };
+  world.version = target.bspVersion;
+  world.lumpVersionFirst = target.lumpVersionFirst;
+  world.gameLumps = {{kStaticPropsId, 0, target.staticPropVersion, zeros(12)}, {kDetailPropsId, 0, 4, zeros(12)}};
+  world.otherLumps[kOccluders] = {2, zeros(12)};
+  world.otherLumps[kAreaPortals] = {0, zeros(12)};
+  world.otherLumps[kDisplacementHulls] = {0, zeros(2)};
+  world.otherLumps[kLeafWaterDistances] = {0, std::string(2 * world.leaves.size(), '\xFF')};
+  world.otherLumps[kFaceMacroTextures] = {0, std::string(2 * world.faces.size(), '\xFF')};
+  world.otherLumps[kMapFlags] = {0, zeros(4)};
+  if (target.bspVersion >= 21) world.otherLumps[kPhysicsLevel] = {16, {}};
+  if (target.faceBrushes) addFaceBrushes(world);
+
+  const std::string cubemap = fmt::format("materials/maps/{}/cubemapdefault", lowerCase(mapName));
+  world.otherLumps[kPakfile] = {0, writePakfile({{cubemap + ".vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::Low)},
+                                                 {cubemap + ".hdr.vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::High)}})};
+}
+
+}  // namespace mapc

@@ -1,0 +1,178 @@
+#include <fmt/format.h>
+
+#include <utility>
+#include <lzma.h>
+
+#include "lumps/entity_text.h"
+#include "lumps/vbsp.h"
+#include "lumps/vbsp/records.h"
+#include "lumps/vis_rows.h"
+#include "lumps/world_check.h"
+
+namespace mapc {
+namespace vbsp {
+namespace {
+
+constexpr uint32_t kLargestLump = 1U << 30;
+constexpr int kCompressedGameLump = 1;
+
+[[noreturn]] void damaged(const std::string& problem) { throw MapError("damaged-file", problem); }
+
+/// "LZMA", the two sizes, five bytes of settings, and a raw LZMA stream.
+std::string decompressed(std::string_view packed) {
+  ByteReader in(packed, 4);
+  const auto [size, packedSize] = in.read<std::array<uint32_t, 2>>();
+  if (size > kLargestLump) damaged("a compressed lump claims to hold more than 1 GiB");
+  // The same settings and stream, with the size between them, make the .lzma format that the library reads.
+  std::string input(in.take(5));
+  append<uint64_t>(input, size);
+  input += in.take(packedSize);
+
+  std::string output(size, '\0');
+  lzma_stream stream = LZMA_STREAM_INIT;
+  stream.next_in = reinterpret_cast<const uint8_t*>(input.data());
+  stream.avail_in = input.size();
+  stream.next_out = reinterpret_cast<uint8_t*>(output.data());
+  stream.avail_out = output.size();
+  const bool whole = lzma_alone_decoder(&stream, kLargestLump) == LZMA_OK && lzma_code(&stream, LZMA_FINISH) == LZMA_STREAM_END;
+  lzma_end(&stream);
+  if (!whole) damaged("a compressed lump is damaged");
+  return output;
+}
+
+class Reader {
+ public:
+  explicit Reader(std::string_view file) : file_(file) {}
+
+  World read() && {
+    readDirectory();
+    if (lumps_[kLeaves].version != 1) damaged("its leaves are in the format of 2004, which mapc does not read");
+    forEachListLump(world_, [&](Lump lump, int, auto& list, const auto& layout) { take(lump, list, layout); });
+    world_.entities = readEntities(takeBytes(kEntities));
+    world_.physics = takeBytes(kPhysics);
+    takeTextures();
+    takeVisibility();
+    takeGameLumps();
+    takeFaces(kOriginalFaces, world_.originalFaces);
+    takeLighting(DynamicRange::Low);
+    takeLighting(DynamicRange::High);
+    for (int number = 0; number < kLumpCount; ++number) {
+      if (!lumps_[number].bytes.empty() || lumps_[number].version != 0) world_.otherLumps[number] = std::move(lumps_[number]);
+    }
+    checkReferences(world_);
+    return std::move(world_);
+  }
+
+ private:
+  void readDirectory() {
+    ByteReader in(file_);
+    if (!file_.starts_with("VBSP")) damaged("this is not a Source BSP");
+    in.take(4);
+    world_.version = in.read<int32_t>();
+    if (world_.version != 20 && world_.version != 21) damaged(fmt::format("this is BSP version {}; mapc reads 20 and 21", world_.version));
+    auto entries = in.read<std::array<std::array<int32_t, 4>, kLumpCount>>();
+    world_.revision = in.read<int32_t>();
+    // Every map has planes, and no lump starts inside the header.
+    world_.lumpVersionFirst = world_.version == 21 && entries[kPlanes][0] < kHeaderSize;
+    for (int number = 0; number < kLumpCount; ++number) {
+      std::array<int32_t, 4>& entry = entries[number];
+      if (world_.lumpVersionFirst) std::rotate(entry.begin(), entry.begin() + 1, entry.begin() + 3);
+      const auto [offset, length, version, fullSize] = entry;
+      const std::string_view bytes = length == 0 ? "" : ByteReader(file_, offset).take(length);
+      lumps_[number] = {version, fullSize != 0 && bytes.starts_with("LZMA") ? decompressed(bytes) : std::string(bytes)};
+    }
+  }
+
+  std::string takeBytes(Lump lump) { return std::exchange(lumps_[lump], {}).bytes; }
+
+  template <class Record, class Layout>
+  void take(Lump lump, std::vector<Record>& records, const Layout& layout) {
+    const std::string bytes = takeBytes(lump);
+    for (FieldReader in(bytes); !in.atEnd();) layout(in, records.emplace_back());
+  }
+
+  void takeTextures() {
+    std::vector<NamedTexture> records;
+    std::vector<int> offsets;
+    take(kTexdata, records, kTexture);
+    take(kTextureNameOffsets, offsets, kI32);
+    const std::string names = takeBytes(kTextureNames);
+    for (NamedTexture& record : records) {
+      if (record.name < 0 || record.name >= countOf(offsets)) damaged("a texture has no name");
+      record.texture.name = ByteReader(names, offsets[record.name]).readText();
+      world_.textures.push_back(std::move(record.texture));
+    }
+  }
+
+  void takeVisibility() {
+    const std::string bytes = takeBytes(kVisibility);
+    if (bytes.empty()) return;
+    ByteReader in(bytes);
+    const auto clusters = in.read<int32_t>();
+    if (clusters < 0 || clusters > countOf(world_.leaves) || clusters > std::numeric_limits<int16_t>::max()) damaged("there are more clusters than leaves");
+    world_.visibility = {BitMatrix(clusters, clusters), BitMatrix(clusters, clusters)};
+    for (int cluster = 0; cluster < clusters; ++cluster) {
+      for (BitMatrix* set : {&world_.visibility.pvs, &world_.visibility.pas}) {
+        decompressRow(ByteReader(bytes, in.read<int32_t>()).rest(), clusters, (*set)[cluster]);
+      }
+    }
+  }
+
+  void takeGameLumps() {
+    const std::string directory = takeBytes(kGameLumps);
+    if (directory.empty()) return;
+    ByteReader in(directory);
+    for (auto count = in.read<int32_t>(); count > 0; --count) {
+      const auto id = in.read<uint32_t>();
+      const auto [flags, version] = in.read<std::array<uint16_t, 2>>();
+      const auto [offset, length] = in.read<std::array<int32_t, 2>>();
+      if (id == 0) continue;  // marks the end of the compressed ones
+      ByteReader data(file_, offset);
+      world_.gameLumps.push_back({id, flags & ~kCompressedGameLump, version,
+                                  (flags & kCompressedGameLump) != 0 ? decompressed(data.rest()) : std::string(data.take(length))});
+    }
+  }
+
+  std::vector<FaceLight> takeFaces(Lump lump, std::vector<World::Face>& faces) {
+    std::vector<LitFace> records;
+    take(lump, records, kFace);
+    if (!faces.empty() && !records.empty() && faces.size() != records.size()) damaged("the LDR and HDR faces differ in number");
+    const bool isFirstCopy = faces.empty();
+    std::vector<FaceLight> lights;
+    for (const LitFace& record : records) {
+      if (isFirstCopy) faces.push_back(record.face);
+      lights.push_back(record.light);
+    }
+    return lights;
+  }
+
+  void takeLighting(DynamicRange range) {
+    Lighting& lighting = world_.lighting(range);
+    const LightingLumps& lumps = kLightingLumps[static_cast<size_t>(range)];
+    lighting.faces = takeFaces(lumps.faces, world_.faces);
+    const std::string luxels = takeBytes(lumps.luxels);
+    lighting.luxels.resize(luxels.size() / kLuxelBytes);
+    luxels.copy(reinterpret_cast<char*>(lighting.luxels.data()), lighting.luxels.size() * kLuxelBytes);
+    take(lumps.lights, lighting.lights, worldlightRecord(lumps_[lumps.lights].version));
+    // Maps of 2006 have no index, and cubes of another kind, which pass through unread.
+    take(lumps.leafAmbient, lighting.leafAmbient, kLeafAmbientRecord);
+    if (!lighting.leafAmbient.empty()) take(lumps.ambient, lighting.ambient, kAmbientSample);
+  }
+
+  std::string_view file_;
+  std::array<World::RawLump, kLumpCount> lumps_;
+  World world_;
+};
+
+}  // namespace
+}  // namespace vbsp
+
+World readVbsp(std::string_view bytes, const std::string& file) {
+  try {
+    return vbsp::Reader(bytes).read();
+  } catch (const MapError& error) {
+    throw MapError("damaged-file", fmt::format("cannot read the BSP: {}", error.what()), {file});
+  }
+}
+
+}  // namespace mapc

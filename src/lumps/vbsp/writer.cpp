@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include "lumps/entity_text.h"
+#include "lumps/vbsp.h"
+#include "lumps/vbsp/records.h"
+#include "lumps/vis_rows.h"
+
+namespace mapc {
+namespace vbsp {
+namespace {
+
+class Writer {
+ public:
+  explicit Writer(const World& world) : world_(world) {
+    for (const auto& [number, lump] : world.otherLumps) lumps_.at(number) = lump;
+  }
+
+  std::string write() && {
+    forEachListLump(world_, [&](Lump lump, int version, const auto& list, const auto& layout) { put(lump, version, list, layout); });
+    lumps_[kEntities] = {0, writeEntities(world_.entities)};
+    lumps_[kPhysics] = {0, world_.physics};
+    putTextures();
+    putVisibility();
+    putFaces(kOriginalFaces, 0, world_.originalFaces, {}, {{0, 0, 0, 0}, 0});
+    putLighting(DynamicRange::Low);
+    putLighting(DynamicRange::High);
+    return assemble();
+  }
+
+ private:
+  template <class Record, class Layout>
+  void put(Lump lump, int version, const std::vector<Record>& records, const Layout& layout) {
+    FieldWriter out;
+    out.bytes.reserve(records.size() * sizeof(Record));
+    for (Record record : records) layout(out, record);
+    if (out.overflowed) throw MapError("limit", fmt::format("the map is too large: a number in lump {} does not fit", static_cast<int>(lump)));
+    lumps_[lump] = {version, std::move(out.bytes)};
+  }
+
+  void putTextures() {
+    std::vector<NamedTexture> records;
+    std::vector<int> offsets;
+    std::string names;
+    for (const Texture& texture : world_.textures) {
+      records.push_back({texture, countOf(offsets)});
+      offsets.push_back(countOf(names));
+      names += texture.name;
+      names += '\0';
+    }
+    put(kTexdata, 0, records, kTexture);
+    put(kTextureNameOffsets, 0, offsets, kI32);
+    lumps_[kTextureNames] = {0, std::move(names)};
+  }
+
+  void putVisibility() {
+    const int clusters = world_.visibility.pvs.rows();
+    if (clusters == 0) return;
+    std::string& bytes = lumps_[kVisibility].bytes;
+    append<int32_t>(bytes, clusters);
+    bytes.resize(4 + size_t{8} * clusters);
+    for (const size_t set : {0, 1}) {
+      for (int cluster = 0; cluster < clusters; ++cluster) {
+        overwrite<int32_t>(bytes, 4 + size_t{8} * cluster + 4 * set, countOf(bytes));
+        compressRow((set == 0 ? world_.visibility.pvs : world_.visibility.pas)[cluster], clusters, bytes);
+      }
+    }
+  }
+
+  void putFaces(Lump lump, int version, const std::vector<World::Face>& faces, const std::vector<FaceLight>& lights, const FaceLight& unlit) {
+    std::vector<LitFace> records;
+    records.reserve(faces.size());
+    for (size_t i = 0; i < faces.size(); ++i) records.push_back({faces[i], lights.empty() ? unlit : lights[i]});
+    put(lump, version, records, kFace);
+  }
+
+  void putLighting(DynamicRange range) {
+    const Lighting& lighting = world_.lighting(range);
+    const LightingLumps& lumps = kLightingLumps[static_cast<size_t>(range)];
+    if (range == DynamicRange::Low || !lighting.faces.empty()) putFaces(lumps.faces, 1, world_.faces, lighting.faces, {});
+    static_assert(sizeof(Rgbe) == kLuxelBytes);
+    lumps_[lumps.luxels] = {1, {reinterpret_cast<const char*>(lighting.luxels.data()), lighting.luxels.size() * kLuxelBytes}};
+    const int lightVersion = world_.version >= 21 ? 1 : 0;
+    put(lumps.lights, lightVersion, lighting.lights, worldlightRecord(lightVersion));
+
+    if (!lighting.leafAmbient.empty()) {
+      put(lumps.leafAmbient, 0, lighting.leafAmbient, kLeafAmbientRecord);
+      put(lumps.ambient, 1, lighting.ambient, kAmbientSample);
+    } else if (lumps_[lumps.ambient].bytes.empty()) {
+      // A range that was not lit still has a sample for each leaf: a black one.
+      std::vector<Range> index;
+      for (int leaf = 0; leaf < countOf(world_.leaves); ++leaf) index.push_back({leaf, 1});
+      put(lumps.leafAmbient, 0, index, kLeafAmbientRecord);
+      put(lumps.ambient, 1, std::vector<AmbientSample>(index.size()), kAmbientSample);
+    }
+  }
+
+  /// Game lumps are found by their offsets in the whole file.
+  [[nodiscard]] std::string gameLumpsAt(int offset) const {
+    std::string bytes;
+    append<int32_t>(bytes, countOf(world_.gameLumps));
+    offset += 4 + 16 * countOf(world_.gameLumps);
+    for (const World::GameLump& lump : world_.gameLumps) {
+      append<uint32_t>(bytes, lump.id);
+      append<std::array<uint16_t, 2>>(bytes, {static_cast<uint16_t>(lump.flags), static_cast<uint16_t>(lump.version)});
+      append<std::array<int32_t, 2>>(bytes, {offset, countOf(lump.bytes)});
+      offset += countOf(lump.bytes);
+    }
+    for (const World::GameLump& lump : world_.gameLumps) bytes += lump.bytes;
+    return bytes;
+  }
+
+  std::string assemble() {
+    size_t size = kHeaderSize + gameLumpsAt(0).size();
+    for (const World::RawLump& lump : lumps_) size += lump.bytes.size() + 3;
+    if (size > std::numeric_limits<int32_t>::max()) throw MapError("limit", "the map is larger than 2 GiB");
+    std::string file = "VBSP";
+    file.reserve(size);
+    append<int32_t>(file, world_.version);
+    file.resize(kHeaderSize - 4);
+    append<int32_t>(file, world_.revision);
+
+    const auto place = [&](int number) {
+      const int offset = countOf(file);
+      World::RawLump& lump = lumps_[number];
+      if (number == kGameLumps) lump.bytes = gameLumpsAt(offset);
+      std::array<int32_t, 3> entry{offset, countOf(lump.bytes), lump.version};
+      if (world_.lumpVersionFirst) std::ranges::rotate(entry, entry.begin() + 2);
+      overwrite<std::array<int32_t, 3>>(file, 8 + size_t{16} * number, entry);
+      file += lump.bytes;
+      file.resize((file.size() + 3) / 4 * 4);
+    };
+    // The game rewrites the pakfile in place when it bakes cubemaps, so that goes last.
+    for (int number = 0; number < kLumpCount; ++number) {
+      if (number != kPakfile) place(number);
+    }
+    place(kPakfile);
+    return file;
+  }
+
+  const World& world_;
+  std::array<World::RawLump, kLumpCount> lumps_;
+};
+
+}  // namespace
+}  // namespace vbsp
+
+std::string writeVbsp(const World& world) { return vbsp::Writer(world).write(); }
+
+}  // namespace mapc

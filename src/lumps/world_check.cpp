@@ -1,0 +1,107 @@
+#include "lumps/world_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mapc {
+namespace {
+
+/// Far above any engine's, and low enough that products of them fit an int.
+constexpr int kLargestLuxelSpan = 4096;
+constexpr int kDeepestTree = 2048;
+
+void demand(bool holds, const char* what) {
+  if (!holds) throw MapError("damaged-file", fmt::format("{} is out of range", what));
+}
+
+template <class List>
+void checkIndex(int index, const List& list, const char* what) {
+  demand(index >= 0 && index < countOf(list), what);
+}
+
+template <class List>
+void checkRange(Range range, const List& list, const char* what) {
+  demand(range.count == 0 || (range.count > 0 && range.first >= 0 && range.first <= countOf(list) - range.count), what);
+}
+
+void checkFaces(const World& world) {
+  for (const World::StoredPlane& plane : world.planes) demand(plane.normal.allFinite() && std::isfinite(plane.dist), "a plane");
+  for (const Vec3f& vertex : world.vertices) demand(vertex.allFinite(), "a vertex");
+  for (const auto& edge : world.edges) {
+    for (const int vertex : edge) checkIndex(vertex, world.vertices, "an edge's vertex");
+  }
+  for (const int edge : world.surfaceEdges) demand(edge > -countOf(world.edges) && edge < countOf(world.edges), "a face's edge");
+  // The texinfos of overlays are the only ones that may name no texture.
+  for (const Texinfo& texinfo : world.texinfos) demand(texinfo.texture >= -1 && texinfo.texture < countOf(world.textures), "a texinfo's texture");
+  int64_t corners = 0;
+  for (const World::Face& face : world.faces) {
+    checkIndex(face.plane, world.planes, "a face's plane");
+    checkIndex(face.texinfo, world.texinfos, "a face's texinfo");
+    checkIndex(world.texinfos[face.texinfo].texture, world.textures, "a face's texture");
+    checkRange(face.edges, world.surfaceEdges, "a face's list of edges");
+    checkRange(face.primitives, world.primitives, "a face's list of primitives");
+    for (const int span : face.luxelSpan) demand(span >= 0 && (span <= kLargestLuxelSpan || !world.texinfos[face.texinfo].isLit()), "a lightmap's size");
+    corners += face.edges.count;
+  }
+  demand(world.cornerNormals.empty() || countOf(world.cornerNormals) >= corners, "the list of normals");
+  for (const int normal : world.cornerNormals) checkIndex(normal, world.normals, "a corner's normal");
+  for (const World::Primitive& primitive : world.primitives) checkRange(primitive.indices, world.primitiveIndices, "a primitive");
+}
+
+void checkSubtree(const World& world, TreeRef at, int depth, std::vector<bool>& visited) {
+  if (at.isLeaf()) {
+    checkIndex(at.index(), world.leaves, "a node's leaf");
+    return;
+  }
+  checkIndex(at.index(), world.nodes, "a node's child");
+  demand(!visited[at.index()] && depth < kDeepestTree, "the tree's depth");
+  visited[at.index()] = true;
+  for (const TreeRef child : world.nodes[at.index()].children) checkSubtree(world, child, depth + 1, visited);
+}
+
+void checkTrees(const World& world) {
+  demand(!world.models.empty() && !world.entities.empty(), "the world itself");
+  for (const World::Model& model : world.models) {
+    std::vector<bool> visited(world.nodes.size());
+    checkSubtree(world, model.root, 0, visited);
+    checkRange(model.faces, world.faces, "a model's list of faces");
+  }
+  for (const World::Node& node : world.nodes) {
+    checkIndex(node.plane, world.planes, "a node's plane");
+    checkRange(node.faces, world.faces, "a node's list of faces");
+  }
+  for (const World::Leaf& leaf : world.leaves) {
+    checkRange(leaf.faces, world.leafFaces, "a leaf's list of faces");
+    checkRange(leaf.brushes, world.leafBrushes, "a leaf's list of brushes");
+    demand(leaf.cluster >= kNoCluster && (world.visibility.empty() || leaf.cluster < world.visibility.pvs.rows()), "a leaf's cluster");
+  }
+  for (const int face : world.leafFaces) checkIndex(face, world.faces, "a leaf's face");
+  for (const int brush : world.leafBrushes) checkIndex(brush, world.brushes, "a leaf's brush");
+  for (const World::Brush& brush : world.brushes) checkRange(brush.sides, world.brushSides, "a brush's list of sides");
+  for (const World::BrushSide& side : world.brushSides) {
+    checkIndex(side.plane, world.planes, "a brush side's plane");
+    checkIndex(side.texinfo, world.texinfos, "a brush side's texinfo");
+    checkIndex(world.texinfos[side.texinfo].texture, world.textures, "a brush side's texture");
+  }
+}
+
+void checkLightmaps(const World& world, const Lighting& lighting) {
+  for (size_t i = 0; i < lighting.faces.size() && !lighting.luxels.empty(); ++i) {
+    const World::Face& face = world.faces[i];
+    const Texinfo& texinfo = world.texinfos[face.texinfo];
+    if (lighting.faces[i].firstLuxel < 0 || !texinfo.isLit()) continue;
+    const int count = face.luxelCount() * texinfo.mapsPerStyle() * lighting.faces[i].styleCount();
+    checkRange({lighting.faces[i].firstLuxel, count}, lighting.luxels, "a face's lightmap");
+  }
+}
+
+}  // namespace
+
+void checkReferences(const World& world) {
+  checkFaces(world);
+  checkTrees(world);
+  for (const Lighting& lighting : world.lightings) checkLightmaps(world, lighting);
+}
+
+}  // namespace mapc

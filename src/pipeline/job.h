@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <ctime>
+
+#include "assets/game.h"
+#include "pipeline/build.h"
+
+namespace mapc {
+
+/// Thrown when the errors that end a build are already among its diagnostics.
+struct BuildStopped {
+  Outcome outcome;
+};
+
+/// What the steps of one build share.
+class Job {
+ public:
+  Job(const BuildOptions& buildOptions, Runner& buildRunner, ReportListener listener)
+      : options(buildOptions), runner(buildRunner), listener_(std::move(listener)) {}
+
+  const BuildOptions& options;
+  Runner& runner;
+  BuildReport report;
+  Game game;
+
+  /// Finds the game, and from it the target.
+  void setUp();
+  [[nodiscard]] const Target& target() const { return *target_; }
+  [[nodiscard]] Diagnostics& diagnostics() { return report.diagnostics; }
+
+  /// Charges the time since the last call to a stage. Throws BuildStopped if there has been an error.
+  void finish(Stage stage);
+  [[nodiscard]] bool stopsAfter(Stage stage) const { return options.stopAfter <= stage; }
+  void tellListener() const;
+
+ private:
+  ReportListener listener_;
+  const Target* target_ = nullptr;
+  std::clock_t cpuMark_ = std::clock();
+  std::chrono::steady_clock::time_point wallMark_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace mapc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "world/quality.h"
+#include "world/target.h"
+
+namespace mapc {
+
+/// In the order that they run.
+enum class Stage { Parse, Csg, Tree, Portals, Surfaces, Collision, Pvs, Radiosity, Write };
+
+inline constexpr std::array<std::string_view, 9> kStageNames{"parse",     "csg", "tree",      "portals", "surfaces",
+                                                             "collision", "pvs", "radiosity", "write"};
+constexpr std::string_view nameOf(Stage stage) { return kStageNames.at(static_cast<size_t>(stage)); }
+
+/// The parts of an existing BSP to redo. With none, the whole map is built.
+struct Redo {
+  bool entities = false;
+  bool vis = false;
+  bool light = false;
+
+  [[nodiscard]] bool any() const { return entities || vis || light; }
+};
+
+struct BuildOptions {
+  std::filesystem::path source;
+  std::filesystem::path output;
+  std::optional<std::filesystem::path> game;  ///< Else it is looked for.
+  const Target* target = nullptr;             ///< Else it is worked out.
+  Quality quality = Quality::Normal;
+  std::optional<int> bounces;
+  std::vector<DynamicRange> ranges;  ///< Else the target's usual one, or those of the BSP that is being relit.
+  Stage stopAfter = Stage::Write;
+  Redo redo;
+  bool allowLeaks = false;
+
+  /// The file beside the output with this extension in place of ".bsp".
+  [[nodiscard]] std::filesystem::path besideOutput(std::string_view extension) const;
+};
+
+}  // namespace mapc

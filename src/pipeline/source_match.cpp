@@ -1,0 +1,201 @@
+#include "pipeline/source_match.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "frontend/lights.h"
+#include "geometry/tolerances.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+constexpr const char* kNeedsGeometry = "needs-full-build";
+
+class BrushMatcher {
+ public:
+  BrushMatcher(const Level& level, const World& world) : level_(level), world_(world), drawn_(world.drawnTexinfos()) {
+    for (size_t i = 0; i < std::min(world.faces.size(), world.faceSideIds.size()); ++i) {
+      smoothings_.emplace(world.faceSideIds[i], world.faces[i].smoothingGroups);
+    }
+    // Hints are in no leaf, so nothing but their place in the list says whose they are.
+    for (const World::Model& model : world.models) brushesOfModel_.push_back(world.brushesOf(model));
+    for (int brush = 0; brush < countOf(world.brushes); ++brush) {
+      if (world.brushes[brush].contents == Contents::Empty) hints_.push_back(brush);
+    }
+  }
+
+  struct Difference {
+    std::vector<const Brush*> added;
+    std::vector<int> removed;
+
+    [[nodiscard]] bool empty() const { return added.empty() && removed.empty(); }
+  };
+
+  [[nodiscard]] Difference compare(const BrushModel& model, int stored) const {
+    Difference difference{{}, brushesOfModel_[stored]};
+    std::erase_if(difference.removed, [&](int brush) { return world_.brushes[brush].contents == Contents::Empty; });
+    // Searching from the back finds an unchanged map's brushes at once, and erasing there is free.
+    const std::span brushes = model.brushes.of(level_.brushes);
+    for (auto brush = brushes.rbegin(); brush != brushes.rend(); ++brush) {
+      if (brush->contents != Contents::Empty && !takeMatch(*brush, difference.removed)) difference.added.push_back(&*brush);
+    }
+    std::ranges::reverse(difference.added);
+    return difference;
+  }
+
+  /// Hints of models other than the world's do nothing.
+  [[nodiscard]] Difference compareHints() const {
+    Difference difference{{}, hints_};
+    for (int index = 0; index < countOf(level_.brushes); ++index) {
+      const Brush& brush = level_.brushes[index];
+      if (brush.contents == Contents::Empty && !takeMatch(brush, difference.removed) && index < level_.models.front().brushes.end()) {
+        difference.added.push_back(&brush);
+      }
+    }
+    return difference;
+  }
+
+ private:
+  bool takeMatch(const Brush& brush, std::vector<int>& candidates) const {
+    const auto match = std::find_if(candidates.rbegin(), candidates.rend(), [&](int stored) { return isSame(brush, world_.brushes[stored]); });
+    if (match == candidates.rend()) return false;
+    candidates.erase(std::next(match).base());
+    return true;
+  }
+
+  [[nodiscard]] bool isSame(const Brush& brush, const World::Brush& stored) const {
+    const std::span sides = stored.sides.of(world_.brushSides);
+    return brush.contents == stored.contents &&
+           std::ranges::all_of(brush.sides, [&](const Side& side) {
+             return std::ranges::any_of(sides, [&](const World::BrushSide& other) { return isSame(side, other); });
+           }) &&
+           std::ranges::count(sides, false, &World::BrushSide::bevel) == countOf(brush.sides);
+  }
+
+  [[nodiscard]] bool isSame(const Side& side, const World::BrushSide& stored) const {
+    const Plane plane = world_.plane(stored.plane);
+    if (stored.bevel || plane.normal.dot(side.plane.normal) < kParallelCosine) return false;
+    const auto [least, greatest] = distancesTo(plane, side.winding);
+    if (std::max(-least, greatest) > kWeldDistance) return false;
+
+    const Texinfo& wanted = level_.texinfos[side.texinfo];
+    const Texinfo& built = world_.texinfos[stored.texinfo];
+    if (!equalIgnoringCase(level_.materialOf(side).texture.name, world_.textures[built.texture].name) ||
+        wanted.flags != without(built.flags, SurfaceFlags::Light)) {
+      return false;
+    }
+    // A side that is not drawn shares a texinfo with others of its material.
+    if (!drawn_[stored.texinfo]) return true;
+    const auto id = static_cast<uint16_t>(side.editorId);
+    const auto smoothing = smoothings_.lower_bound({id, 0});
+    const bool isRecorded = side.editorId == id && smoothing != smoothings_.end() && smoothing->first == id;
+    return wanted.texels == built.texels && wanted.luxels == built.luxels && (!isRecorded || smoothings_.contains({id, side.smoothingGroups}));
+  }
+
+  const Level& level_;
+  const World& world_;
+  std::vector<bool> drawn_;
+  std::set<std::pair<int, uint32_t>> smoothings_;
+  std::vector<std::vector<int>> brushesOfModel_;
+  std::vector<int> hints_;
+};
+
+void reportDifference(const BrushMatcher::Difference& difference, const Vec3& origin, const Level& level, const World& world, Diagnostics& diagnostics) {
+  for (const Brush* brush : difference.added) {
+    diagnostics.error(kNeedsGeometry, "this brush is new or has changed since the BSP was built; build the whole map",
+                      level.sourceOf(*brush), placeOf(brush->bounds.center() + origin));
+  }
+  if (!difference.added.empty()) return;
+  for (const int brush : difference.removed) {
+    diagnostics.error(kNeedsGeometry, "a brush has been removed since the BSP was built; build the whole map", {level.file},
+                      placeOf(world.polytopeOf(world.brushes[brush]).bounds().center() + origin));
+  }
+}
+
+}  // namespace
+
+std::vector<int> matchModels(const Level& level, const World& world, Diagnostics& diagnostics) {
+  const BrushMatcher matcher(level, world);
+  reportDifference(matcher.compare(level.models.front(), 0), Vec3::Zero(), level, world, diagnostics);
+  reportDifference(matcher.compareHints(), Vec3::Zero(), level, world, diagnostics);
+
+  std::vector<const Entity*> owners = world.modelEntities();
+  owners.front() = nullptr;
+  std::vector<int> matches{0};
+  for (const BrushModel& model : std::span(level.models).subspan(1)) {
+    const Entity& entity = level.entities[model.entity];
+    const auto isUnchanged = [&](const Entity* const& owner) {
+      return owner != nullptr && owner->origin() == model.origin && matcher.compare(model, static_cast<int>(&owner - owners.data())).empty();
+    };
+    const auto namesake = std::ranges::find_if(owners, [&](const Entity* owner) { return owner != nullptr && owner->value("hammerid") == entity.value("hammerid"); });
+    const auto match = namesake != owners.end() && isUnchanged(*namesake) ? namesake : std::ranges::find_if(owners, isUnchanged);
+    matches.push_back(static_cast<int>(match - owners.begin()));
+    if (match != owners.end()) {
+      *match = nullptr;
+    } else if (namesake != owners.end() && (*namesake)->origin() == model.origin) {
+      reportDifference(matcher.compare(model, static_cast<int>(namesake - owners.begin())), model.origin, level, world, diagnostics);
+    } else {
+      diagnostics.error(kNeedsGeometry, fmt::format("this {} is new or has moved since the BSP was built; build the whole map", entity.className()),
+                        entity.source, placeOf(level.brushes[model.brushes.first].bounds.center() + model.origin));
+    }
+  }
+  return matches;
+}
+
+void checkOccupants(const Level& level, const World& world, Diagnostics& diagnostics) {
+  if (!world.isSealed()) return;
+  const Tree tree = world.treeOf(world.models.front());
+  for (const Occupant& occupant : level.occupants) {
+    const Vec3 point = occupant.point();
+    if (occupant.origin == Vec3::Zero() || !tree.leaves[tree.leafAt(point)].isSolid()) continue;
+    const bool isInWall = std::ranges::any_of(level.models.front().brushes.of(level.brushes), [&](const Brush& brush) {
+      return brush.contents == Contents::Solid && brush.contains(point, kContactDistance);
+    });
+    if (isInWall) continue;
+    diagnostics.error(kNeedsGeometry, fmt::format("{} is outside the space that the BSP was built with; move it in, or build the whole map", occupant.className),
+                      occupant.source, placeOf(occupant.origin));
+  }
+}
+
+void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
+  const auto report = [&](const Entity& entity, std::string_view change) {
+    diagnostics.error("needs-light", fmt::format("this {} {} since the light was baked; use --only-light", entity.className(), change),
+                      entity.source, placeOf(entity.origin()));
+  };
+  for (const DynamicRange range : {DynamicRange::Low, DynamicRange::High}) {
+    if (!world.lighting(range).isBaked()) continue;
+    Diagnostics old;
+    std::vector<EntityLight> baked = readLights(world.entities, range, old);
+    bool isAnyNew = false;
+    for (const EntityLight& wanted : readLights(entities, range, diagnostics)) {
+      const auto same = std::ranges::find_if(baked, [&](const EntityLight& other) { return shineAlike(wanted.light, other.light); });
+      if (same != baked.end()) {
+        baked.erase(same);
+      } else {
+        isAnyNew = true;
+        report(*wanted.entity, "is new or has changed");
+      }
+    }
+    for (size_t i = 0; i < baked.size() && !isAnyNew; ++i) report(*baked[i].entity, "has been removed");
+  }
+
+  if (std::ranges::none_of(world.lightings, &Lighting::isBaked)) return;
+  std::vector<const Entity*> owners = world.modelEntities();
+  constexpr std::array kLightKeys{"_minlight", "vrad_brush_cast_shadows"};
+  for (const Entity& entity : entities) {
+    const int model = &entity == &entities.front() ? 0 : entity.brushModel().value_or(-1);
+    if (model < 0 || model >= countOf(owners) || owners[model] == nullptr) continue;
+    for (const char* key : kLightKeys) {
+      if (entity.number(key).value_or(0) != owners[model]->number(key).value_or(0)) report(entity, fmt::format("has changed its {}", key));
+    }
+    owners[model] = nullptr;
+  }
+  for (const Entity* removed : owners) {
+    if (removed != nullptr && removed->number(kLightKeys[1]).value_or(0) != 0) report(*removed, "has been removed, with its shadow,");
+  }
+}
+
+}  // namespace mapc

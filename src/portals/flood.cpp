@@ -1,0 +1,118 @@
+#include "portals/flood.h"
+
+#include <algorithm>
+
+#include "geometry/tolerances.h"
+#include "portals/portals.h"
+
+namespace mapc {
+namespace {
+
+/// A tree's leaves as a graph, with the void as one more cell after them.
+class LeafGraph {
+ public:
+  explicit LeafGraph(const Tree& tree) : tree_(tree), portals_(makePortals(tree)), exits_(tree.leaves.size() + 1) {
+    for (Portal& portal : portals_) {
+      if (portal.cells[kFront] == kVoid) portal.cells[kFront] = voidCell();
+      for (const int cell : portal.cells) exits_[cell].push_back(&portal);
+    }
+  }
+
+  [[nodiscard]] int voidCell() const { return countOf(tree_.leaves); }
+
+  /// Nothing for a point in a solid.
+  [[nodiscard]] std::optional<int> cellAt(const Vec3& point) const {
+    if (!tree_.bounds.contains(point)) return voidCell();
+    const int leaf = tree_.leafAt(point);
+    return tree_.leaves[leaf].isSolid() ? std::nullopt : std::optional(leaf);
+  }
+
+  struct Reach {
+    int steps = -1;                 ///< Portals passed on the way; -1 where there is no way.
+    const Portal* entry = nullptr;  ///< The last of them.
+  };
+
+  /// A breadth-first search.
+  [[nodiscard]] std::vector<Reach> flood(std::vector<int> queue) const {
+    std::vector<Reach> reach(exits_.size());
+    for (const int cell : queue) reach[cell].steps = 0;
+    for (size_t next = 0; next < queue.size(); ++next) {
+      const int cell = queue[next];
+      for (const Portal* portal : exits_[cell]) {
+        const int other = across(*portal, cell);
+        if (reach[other].steps >= 0) continue;
+        reach[other] = {reach[cell].steps + 1, portal};
+        queue.push_back(other);
+      }
+    }
+    return reach;
+  }
+
+  static int across(const Portal& portal, int cell) { return portal.cells[portal.cells[kFront] == cell ? kBack : kFront]; }
+
+ private:
+  const Tree& tree_;
+  std::vector<Portal> portals_;
+  std::vector<std::vector<const Portal*>> exits_;
+};
+
+/// Leaves are convex, so the line from one portal's middle to the next never passes through a wall.
+Leak traceLeak(const Occupant& occupant, int cell, const std::vector<LeafGraph::Reach>& fromVoid) {
+  std::vector<Vec3> trail{occupant.origin};
+  for (; fromVoid[cell].entry != nullptr; cell = LeafGraph::across(*fromVoid[cell].entry, cell)) {
+    trail.push_back(centre(fromVoid[cell].entry->winding));
+  }
+  if (trail.size() == 1) trail.emplace_back(occupant.origin + 256 * Vec3::UnitZ());  // editors want a line to draw
+  std::ranges::reverse(trail);
+  return {&occupant, std::move(trail)};
+}
+
+}  // namespace
+
+Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants) {
+  const LeafGraph graph(tree);
+  const std::vector<LeafGraph::Reach> fromVoid = graph.flood({graph.voidCell()});
+
+  Interior interior;
+  std::vector<int> starts;
+  const Occupant* nearest = nullptr;
+  int nearestCell = 0;
+  const auto start = [&](const Occupant& occupant, int cell) {
+    starts.push_back(cell);
+    if (fromVoid[cell].steps >= 0 && (nearest == nullptr || fromVoid[cell].steps < fromVoid[nearestCell].steps)) {
+      nearest = &occupant;
+      nearestCell = cell;
+    }
+  };
+  for (const Occupant& occupant : occupants) {
+    const std::optional<int> cell = graph.cellAt(occupant.point());
+    if (!cell) continue;
+    if (occupant.origin == Vec3::Zero() && fromVoid[*cell].steps >= 0) {
+      interior.unplaced.push_back(&occupant);
+    } else {
+      start(occupant, *cell);
+    }
+  }
+  if (starts.empty() && !interior.unplaced.empty()) {
+    start(*interior.unplaced.front(), graph.cellAt(interior.unplaced.front()->point()).value());
+    interior.unplaced.clear();
+  }
+  if (nearest != nullptr) interior.leak = traceLeak(*nearest, nearestCell, fromVoid);
+
+  const std::vector<LeafGraph::Reach> fromOccupants = graph.flood(std::move(starts));
+  for (int leaf = 0; leaf < graph.voidCell(); ++leaf) interior.isInside.push_back(fromOccupants[leaf].steps >= 0);
+  return interior;
+}
+
+void keepPolygonsFacing(const Interior& interior, const Tree& tree, std::vector<Polygon>& polygons) {
+  std::erase_if(polygons, [&](const Polygon& polygon) {
+    double inside = 0;
+    tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, const Winding& piece) {
+      if (interior.isInside[leaf]) inside = std::max(inside, width(piece));
+    });
+    // An outer polygon may overhang into the map by a hair; a polygon that is itself that thin has to stay.
+    return inside < std::min(kContactDistance, width(polygon.winding) / 4) || inside == 0;
+  });
+}
+
+}  // namespace mapc

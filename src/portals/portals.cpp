@@ -1,0 +1,116 @@
+// Each node's plane, cut to the node's cell, is dropped through the subtree in front of it and then through
+// the one behind. The pieces that come out are the boundaries between pairs of leaves.
+
+#include "portals/portals.h"
+
+#include <numeric>
+
+#include "geometry/tolerances.h"
+#include "support/indices.h"
+
+namespace mapc {
+namespace {
+
+class PortalMaker {
+ public:
+  explicit PortalMaker(const Tree& tree) : tree_(tree) {}
+
+  std::vector<Portal> make() && {
+    const Polytope box(tree_.bounds);
+    for (const Polytope::Facet& wall : box.facets()) {
+      walls_.push_back(wall.plane);
+      drop(tree_.root, wall.winding, -wall.plane.normal,
+           [&](int leaf, Winding piece) { add(wall.plane, std::move(piece), kVoid, leaf); });
+    }
+    visit(tree_.root);
+    return std::move(portals_);
+  }
+
+ private:
+  void visit(TreeRef at) {
+    if (at.isLeaf()) return;
+    const Tree::Node& node = tree_.nodes[at.index()];
+    if (!isSolid(node.children[kFront]) && !isSolid(node.children[kBack])) {
+      Winding section = windingOf(node.plane);
+      // The nearest walls cut the most, which leaves the others nothing to do.
+      for (auto wall = walls_.rbegin(); wall != walls_.rend(); ++wall) keepBehind(section, *wall);
+      drop(node.children[kFront], std::move(section), node.plane.normal, [&](int front, Winding piece) {
+        drop(node.children[kBack], std::move(piece), -node.plane.normal,
+             [&](int back, Winding shared) { add(node.plane, std::move(shared), front, back); });
+      });
+    }
+    for (const int side : {kFront, kBack}) {
+      walls_.push_back(side == kFront ? node.plane.flipped() : node.plane);
+      visit(node.children[side]);
+      walls_.pop_back();
+    }
+  }
+
+  [[nodiscard]] bool isSolid(TreeRef at) const { return at.isLeaf() && tree_.leaves[at.index()].isSolid(); }
+
+  /// Cuts a boundary into the open leaves that lie in `direction` from it. Unlike a surface, a boundary is
+  /// followed exactly: a thin leaf must keep its portals.
+  void drop(TreeRef at, Winding winding, const Vec3& direction, const Tree::PieceVisitor& visitor) const {
+    if (winding.empty() || isSolid(at)) return;
+    if (at.isLeaf()) {
+      visitor(at.index(), std::move(winding));
+      return;
+    }
+    const Tree::Node& node = tree_.nodes[at.index()];
+    const bool flip = direction.dot(node.plane.normal) > 0;  // so that a winding on the plane goes in `direction`
+    SplitWinding parts = split(std::move(winding), flip ? node.plane.flipped() : node.plane);
+    drop(node.children[kFront], std::move(flip ? parts.back : parts.front), direction, visitor);
+    drop(node.children[kBack], std::move(flip ? parts.front : parts.back), direction, visitor);
+  }
+
+  void add(const Plane& plane, Winding winding, int front, int back) {
+    keepCorners(winding);
+    if (width(winding) >= kNarrowestOpening) portals_.push_back({plane, std::move(winding), {front, back}});
+  }
+
+  const Tree& tree_;
+  std::vector<Plane> walls_;  ///< Of the cell being visited, facing out.
+  std::vector<Portal> portals_;
+};
+
+}  // namespace
+
+std::vector<Portal> makePortals(const Tree& tree) { return PortalMaker(tree).make(); }
+
+void numberClustersAndAreas(Tree& tree) {
+  // Union-find, in which a group's lowest leaf stands for it.
+  std::vector<int> parent(tree.leaves.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto groupOf = [&](int leaf) {
+    while (parent[leaf] != leaf) leaf = parent[leaf] = parent[parent[leaf]];
+    return leaf;
+  };
+  for (const Portal& portal : makePortals(tree)) {
+    if (portal.cells[kFront] == kVoid) continue;
+    const int a = groupOf(portal.cells[kFront]);
+    const int b = groupOf(portal.cells[kBack]);
+    parent[std::max(a, b)] = std::min(a, b);
+  }
+
+  int clusters = 0;
+  int areas = 0;
+  for (int index = 0; index < countOf(tree.leaves); ++index) {
+    Tree::Leaf& leaf = tree.leaves[index];
+    if (leaf.isSolid()) continue;
+    leaf.cluster = clusters++;
+    leaf.area = groupOf(index) == index ? ++areas : tree.leaves[groupOf(index)].area;
+  }
+}
+
+PortalGraph makePortalGraph(const Tree& tree) {
+  PortalGraph graph;
+  for (const Tree::Leaf& leaf : tree.leaves) graph.clusterCount = std::max(graph.clusterCount, leaf.cluster + 1);
+  for (Portal& portal : makePortals(tree)) {
+    for (int& cell : portal.cells) cell = cell == kVoid ? kNoCluster : tree.leaves[cell].cluster;
+    const auto [front, back] = portal.cells;
+    if (front != back && front >= 0 && back >= 0) graph.portals.push_back(std::move(portal));
+  }
+  return graph;
+}
+
+}  // namespace mapc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "world/portal_graph.h"
+#include "world/tree.h"
+
+namespace mapc {
+
+/// The cell beyond a tree's box.
+inline constexpr int kVoid = -1;
+
+/// The openings between a tree's open leaves, and from them to the void. Their cells are leaves.
+std::vector<Portal> makePortals(const Tree& tree);
+
+/// Makes each open leaf a cluster, and each group of them that portals join an area. Both count in leaf order,
+/// clusters from 0 and areas from 1.
+void numberClustersAndAreas(Tree& tree);
+
+/// The portals between a numbered tree's clusters.
+PortalGraph makePortalGraph(const Tree& tree);
+
+}  // namespace mapc

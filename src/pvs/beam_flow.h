@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "pvs/flow_graph.h"
+
+namespace mapc {
+
+/// How finely sightlines are told apart.
+struct BeamPrecision {
+  int beamsPerPassage;
+  float mergeGrowth;  ///< Two beams become one if that is at most this many times the size of the larger.
+};
+
+/// The sightlines that pass through one part of the source portal and one part of another portal.
+struct Beam {
+  Extent source;
+  Extent pass;
+  Passage passage;
+  int next;  ///< The next beam of the same passage, or -1.
+  float size;
+  bool isQueued;
+};
+
+/// Memory that one flow after another may reuse.
+struct FlowScratch {
+  std::vector<Beam> beams;
+  std::vector<BitMatrix::Word> mights;  ///< A row per beam: the clusters that it might still see.
+  std::vector<int> firstBeams;          ///< Per passage, or -1.
+  std::vector<uint64_t> queue;
+};
+
+struct FlowTask {
+  const FlowGraph& graph;
+  /// Per passage, at least the clusters that can be seen through it, but for the one that it leads to.
+  const BitMatrix& bounds;
+  BeamPrecision precision;
+  Passage source;
+  BitMatrix::ConstRow might;  ///< The clusters in question.
+};
+
+/// Adds to `visible` each cluster in question that a line through the source passage may reach.
+void flowBeams(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch);
+
+}  // namespace mapc

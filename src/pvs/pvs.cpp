@@ -1,0 +1,94 @@
+#include "pvs/pvs.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "pvs/beam_flow.h"
+#include "pvs/flood_bound.h"
+
+long gPops, gBeams, gOffers, gTests; int gNarrow, gOrder;
+namespace mapc {
+namespace {
+double env(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
+
+/// Results of one wave bound the flows of the next. Their number is fixed, so that the threads do not show.
+constexpr int kWaves = 64;
+
+/// All that the cluster's exits might let it see.
+void gatherRow(const FlowGraph& graph, const BitMatrix& bounds, int cluster, BitMatrix::Row row) {
+  std::ranges::fill(row, 0);
+  setBit(row, cluster);
+  for (const Passage exit : graph.exitsOf(cluster)) {
+    setBit(row, exit.to);
+    addBits(row, bounds[exit.number]);
+  }
+}
+
+/// Sight goes both ways, so a cluster that cannot see `viewer` is not seen by it.
+void keepMutual(BitMatrix::Row row, int viewer, const BitMatrix& seen) {
+  forEachBit(row, [&](int other) {
+    if (!testBit(seen[other], viewer)) clearBit(row, other);
+  });
+}
+
+/// Replaces each passage's bound by what beams find through it. `seen` is kept as gatherRow() makes it.
+void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds, BitMatrix& seen, Runner& runner) {
+  std::vector<int> sizes(graph.passageCount());
+  for (int number = 0; number < countOf(sizes); ++number) sizes[number] = countBits(bounds[number]);
+  std::vector<int> order(sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int number) { return sizes[number]; });
+  const double work = std::accumulate(sizes.begin(), sizes.end(), 1.0);
+
+  const int seed = env("SEED", 0); gNarrow = env("NARROW", 1); gOrder = env("ORDER", 0);
+  BitMatrix known(graph.clusterCount(), graph.clusterCount());
+  tbb::enumerable_thread_specific<FlowScratch> scratches;
+  const int waveSize = countOf(order) / kWaves + 1;
+  double done = 0;
+  for (int first = 0; first < countOf(order); first += waveSize) {
+    const std::span wave = Range{first, std::min(waveSize, countOf(order) - first)}.of(order);
+    const double before = done;
+    for (const int number : wave) done += sizes[number];
+    BitMatrix found(countOf(wave), graph.clusterCount());
+    runner.forEach("portal flow", countOf(wave), [&](int item) {
+      const Passage source = graph.passage(wave[item]);
+      std::vector might(bounds[source.number].begin(), bounds[source.number].end());
+      keepMutual(might, graph.clusterBehind(source), seen);
+      if (seed) for (size_t i = 0; i < might.size(); ++i) found[item][i] = might[i] & known[graph.clusterBehind(source)][i];
+      flowBeams({graph, bounds, precision, source, might}, found[item], scratches.local());
+    }, {before / work, done / work});
+
+    for (int item = 0; item < countOf(wave); ++item) std::ranges::copy(found[item], bounds[wave[item]].begin());
+    for (const int number : wave) {
+      const int cluster = graph.clusterBehind(graph.passage(number));
+      gatherRow(graph, bounds, cluster, seen[cluster]);
+      addBits(known[cluster], bounds[number]);
+      if (seed == 2) forEachBit(bounds[number], [&](int o) { setBit(known[o], cluster); });
+    }
+  }
+  if (getenv("STATS")) printf("beams %ld pops %ld tests %ld offers %ld\n", gBeams, gPops, gTests, gOffers);
+}
+
+}  // namespace
+
+Visibility computeVisibility(const PortalGraph& portals, Quality quality, Runner& runner) {
+  const FlowGraph graph(portals);
+  const int clusters = graph.clusterCount();
+  BitMatrix bounds = floodBounds(graph, runner);
+  BitMatrix seen(clusters, clusters);
+  for (int cluster = 0; cluster < clusters; ++cluster) gatherRow(graph, bounds, cluster, seen[cluster]);
+  if (quality != Quality::Fast) {
+    tighten(graph, quality == Quality::Final ? BeamPrecision{16, 1.05F} : BeamPrecision{(int)env("SLOTS", 4), (float)env("GROW", 1.2F)}, bounds, seen, runner);
+  }
+
+  Visibility visibility{seen, BitMatrix(clusters, clusters)};
+  runner.forEach("visible sets", clusters, [&](int cluster) { keepMutual(visibility.pvs[cluster], cluster, seen); });
+  runner.forEach("audible sets", clusters, [&](int cluster) {
+    forEachBit(visibility.pvs[cluster], [&](int other) { addBits(visibility.pas[cluster], visibility.pvs[other]); });
+  });
+  return visibility;
+}
+
+}  // namespace mapc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "support/runner.h"
+#include "world/bit_matrix.h"
+#include "world/portal_graph.h"
+#include "world/quality.h"
+#include "world/world.h"
+
+namespace mapc {
+
+/// Which clusters may see and hear each other. The PVS is symmetric, and errs only towards visible.
+Visibility computeVisibility(const PortalGraph& graph, Quality quality, Runner& runner);
+
+/// Tells the game from which leaves it must draw the sky. A map with no sun or no PVS draws it everywhere.
+void markSkyLeaves(World& world, bool hasSun);
+
+}  // namespace mapc

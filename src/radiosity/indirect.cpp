@@ -1,0 +1,208 @@
+// The light at a point is the mean of the patches near it in space, on whichever face they are, as long as they face
+// the same way and can be seen from it. So it is the same on both sides of a cut between faces, and does not pass
+// walls. It changes slowly, so it is worked out at the corners of the patch grid and blended in between.
+
+#include "radiosity/indirect.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mapc {
+namespace {
+
+/// In patch widths: the four patches round a corner count most, and the eight round those a little.
+constexpr float kRadius = 1.9F;
+/// Patches that are turned further away than this count for nothing.
+constexpr float kLeastCosine = 0.65F;
+/// Where a brush stands on the face and one corner of a cell is this many times brighter than another, a wall may
+/// run between them, and each luxel is worked out by itself.
+constexpr float kSuspectContrast = 2;
+
+using Maps = std::array<Indirect, kMostMaps>;
+
+class IndirectFilter {
+ public:
+  IndirectFilter(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light, int index)
+      : scene_(scene), patches_(patches), light_(light), receiver_(scene.receivers[index]), index_(index),
+        radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()) {
+    const Bounds reach = grown(receiver_.bounds, radius_);
+    const Eigen::AlignedBox3f box = reach.cast<float>();
+    for (const int other : scene.receiversTouching(reach)) {
+      const float cosine = scene.receivers[other].normal.dot(receiver_.normal);
+      if (cosine < (receiver_.isSmooth() ? kLeastCosine : 0.999F)) continue;
+      const Range own = patches.gridOf(other).patches;
+      for (int number = own.first; number < own.end(); ++number) {
+        const Patch& patch = patches.all()[number];
+        // It must lie on the same surface, not on a step above or below.
+        const float offPlane = std::abs(receiver_.normal.dot(patch.position - receiver_.corner));
+        const float allowed = kSampleLift + radius_ * std::sqrt(std::max(0.0F, 1 - cosine * cosine));
+        if (box.contains(patch.position) && offPlane <= allowed) nearby_.push_back({patch.position, number});
+      }
+    }
+  }
+
+  [[nodiscard]] Maps at(const Vec3f& point) {
+    const Vec3f normal = receiver_.normalAt(point);
+    chooseNearest(point, normal);
+    RayPacket ways;
+    for (int lane = 0; lane < countOf(chosen_); ++lane) ways.set(lane, point, patches_.all()[chosen_[lane].second].position - point, 1);
+    const LaneMask seen = chosen_.empty() ? 0 : scene_.rays.unblocked(ways, firstLanes(countOf(chosen_)));
+
+    PatchLight sum;
+    float total = 0;
+    const auto add = [&](int patch, float weight) {
+      total += weight;
+      sum.flat += weight * light_[patch].flat;
+      if (receiver_.maps == 1) return;
+      sum.tiltedMean += weight * light_[patch].tiltedMean;
+      for (size_t axis = 0; axis < 3; ++axis) sum.slopes[axis] += weight * light_[patch].slopes[axis];
+    };
+    forEachBitOfWord(seen, [&](int lane) { add(chosen_[lane].second, chosen_[lane].first); });
+    if (total == 0) {
+      const int own = patches_.at(index_, receiver_.toLuxels(point));
+      if (own != patches_.black()) add(own, 1);
+    }
+
+    Maps maps;
+    const float scale = total > 0 ? 1 / total : 0;
+    maps.fill(sum.flat * scale);
+    const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(normal);
+    for (int map = 1; map < receiver_.maps; ++map) {
+      const Vec3f tilt = normals[map] - normals[map].dot(normal) * normal;
+      maps[map] = (scale * (sum.tiltedMean + tilt.x() * sum.slopes[0] + tilt.y() * sum.slopes[1] + tilt.z() * sum.slopes[2])).max(0.0F);
+      // An open sky lights every map alike.
+      maps[map][3] /= kTiltedShare;
+    }
+    return maps;
+  }
+
+ private:
+  /// The packet's worth of patches with the greatest weights.
+  void chooseNearest(const Vec3f& point, const Vec3f& normal) {
+    chosen_.clear();
+    for (const auto& [position, number] : nearby_) {
+      const float closeness = 1 - (position - point).squaredNorm() / (radius_ * radius_);
+      if (closeness <= 0) continue;
+      const Patch& patch = patches_.all()[number];
+      const float likeness = patch.normal.dot(normal) - kLeastCosine;
+      if (likeness > 0) chosen_.emplace_back(closeness * closeness * likeness * likeness * std::sqrt(patch.area), number);
+    }
+    if (chosen_.size() <= kPacketSize) return;
+    std::ranges::nth_element(chosen_, chosen_.begin() + kPacketSize, std::greater{});
+    chosen_.resize(kPacketSize);
+  }
+
+  const LitScene& scene_;
+  const Patches& patches_;
+  std::span<const PatchLight> light_;
+  const Receiver& receiver_;
+  int index_;
+  float radius_;
+  std::vector<std::pair<Vec3f, int>> nearby_;
+  std::vector<std::pair<float, int>> chosen_;
+};
+
+/// The luxel columns or rows at which the cells of a grid meet.
+std::vector<int> gridLines(int luxels, int cells) {
+  std::vector<int> lines;
+  for (int line = 0; line <= cells; ++line) lines.push_back((line * (luxels - 1) + cells / 2) / cells);
+  return lines;
+}
+
+class Spreader {
+ public:
+  Spreader(IndirectFilter& filter, const Receiver& receiver, const LuxelSamples& samples)
+      : filter_(filter), receiver_(receiver), samples_(samples), isKnown_(receiver.luxelCount()),
+        result_(static_cast<size_t>(receiver.luxelCount()) * receiver.maps, Indirect::Zero()) {}
+
+  /// Fills the luxels from column s0 to s1 and row t0 to t1, inclusive.
+  void fillCell(int s0, int s1, int t0, int t1) {
+    if (!anySampled(s0, s1, t0, t1)) return;
+    const std::array corners{luxelAt(s0, t0), luxelAt(s1, t0), luxelAt(s0, t1), luxelAt(s1, t1)};
+    Eigen::Array4f isOpen;
+    Indirect darkest = Indirect::Constant(std::numeric_limits<float>::infinity());
+    Indirect brightest = Indirect::Zero();
+    for (int i = 0; i < 4; ++i) {
+      isOpen[i] = evaluate(corners[i]) ? 1 : 0;
+      darkest = darkest.min(result_[corners[i]]);
+      brightest = brightest.max(result_[corners[i]]);
+    }
+    const bool mayHoldWall = isOpen.minCoeff() == 0 || (samples_.isObstructed && (brightest > kSuspectContrast * darkest + Indirect(1e-3F, 1e-3F, 1e-3F, 0.02F)).any());
+    if (mayHoldWall && (s1 - s0 > 2 || t1 - t0 > 2)) {
+      const int s = s1 - s0 > 2 ? (s0 + s1) / 2 : s1;
+      const int t = t1 - t0 > 2 ? (t0 + t1) / 2 : t1;
+      fillCell(s0, s, t0, t);
+      if (s < s1) fillCell(s, s1, t0, t);
+      if (t < t1) fillCell(s0, s, t, t1);
+      if (s < s1 && t < t1) fillCell(s, s1, t, t1);
+      return;
+    }
+    for (int t = t0; t <= t1; ++t) {
+      for (int s = s0; s <= s1; ++s) {
+        const float across = static_cast<float>(s - s0) / static_cast<float>(std::max(s1 - s0, 1));
+        const float down = static_cast<float>(t - t0) / static_cast<float>(std::max(t1 - t0, 1));
+        blend(luxelAt(s, t), corners, isOpen * Eigen::Array4f((1 - across) * (1 - down), across * (1 - down), (1 - across) * down, across * down));
+      }
+    }
+  }
+
+  std::vector<Indirect> finish() && { return std::move(result_); }
+
+ private:
+  [[nodiscard]] int luxelAt(int s, int t) const { return t * receiver_.width + s; }
+
+  [[nodiscard]] bool anySampled(int s0, int s1, int t0, int t1) const {
+    for (int t = t0; t <= t1; ++t) {
+      for (int s = s0; s <= s1; ++s) {
+        if (samples_.isSampled(luxelAt(s, t))) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Returns false for a luxel that is inside a brush.
+  bool evaluate(int luxel) {
+    if (samples_.kinds[luxel] == LuxelSamples::Kind::Buried) return false;
+    if (std::exchange(isKnown_[luxel], 1) == 0) {
+      const Maps maps = filter_.at(samples_.positions[luxel]);
+      for (int map = 0; map < receiver_.maps; ++map) result_[map * receiver_.luxelCount() + luxel] = maps[map];
+    }
+    return true;
+  }
+
+  void blend(int luxel, const std::array<int, 4>& corners, Eigen::Array4f weights) {
+    if (isKnown_[luxel] != 0 || !samples_.isSampled(luxel)) return;
+    if (weights.sum() == 0) {
+      evaluate(luxel);
+      return;
+    }
+    weights /= weights.sum();
+    for (int map = 0; map < receiver_.maps; ++map) {
+      Indirect* const plane = &result_[static_cast<size_t>(map) * receiver_.luxelCount()];
+      plane[luxel] = weights[0] * plane[corners[0]] + weights[1] * plane[corners[1]] + weights[2] * plane[corners[2]] + weights[3] * plane[corners[3]];
+    }
+  }
+
+  IndirectFilter& filter_;
+  const Receiver& receiver_;
+  const LuxelSamples& samples_;
+  std::vector<uint8_t> isKnown_;  ///< Worked out where it is, not blended.
+  std::vector<Indirect> result_;
+};
+
+}  // namespace
+
+std::vector<Indirect> spreadIndirect(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light,
+                                     int receiver, const LuxelSamples& samples) {
+  const Receiver& face = scene.receivers[receiver];
+  IndirectFilter filter(scene, patches, light, receiver);
+  Spreader spreader(filter, face, samples);
+  const std::vector<int> columns = gridLines(face.width, patches.gridOf(receiver).cells[0]);
+  const std::vector<int> rows = gridLines(face.height, patches.gridOf(receiver).cells[1]);
+  for (size_t row = 1; row < rows.size(); ++row) {
+    for (size_t column = 1; column < columns.size(); ++column) spreader.fillCell(columns[column - 1], columns[column], rows[row - 1], rows[row]);
+  }
+  return std::move(spreader).finish();
+}
+
+}  // namespace mapc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "radiosity/transfers.h"
+
+namespace mapc {
+
+/// Bounced light and the share of sky at each sampled luxel of a receiver: by map, then row.
+std::vector<Indirect> spreadIndirect(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light,
+                                     int receiver, const LuxelSamples& samples);
+
+}  // namespace mapc

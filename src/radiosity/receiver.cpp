@@ -1,0 +1,81 @@
+#include "radiosity/receiver.h"
+
+#include <algorithm>
+
+namespace mapc {
+namespace {
+
+/// A closed room of perfect mirrors would never stop getting brighter.
+constexpr float kMostReflectivity = 0.99F;
+
+float crossOf(const Vec2f& a, const Vec2f& b) { return a.x() * b.y() - a.y() * b.x(); }
+
+}  // namespace
+
+Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals) : face(faceIndex) {
+  const World::Face& stored = world.faces[face];
+  const Texinfo& texinfo = world.texinfos[stored.texinfo];
+  const Plane plane = world.plane(stored.plane);
+  normal = plane.normal.cast<float>();
+  width = stored.luxelSpan[0] + 1;
+  height = stored.luxelSpan[1] + 1;
+  maps = texinfo.mapsPerStyle();
+  reflectivity = world.textures[texinfo.texture].reflectivity.max(0.0F).min(kMostReflectivity);
+  textureS_ = texinfo.texels[0].vector().cast<float>();
+  isMirrored_ = texinfo.texels[0].vector().cross(texinfo.texels[1].vector()).dot(plane.normal) < 0;
+
+  // A point is fixed by its two luxel coordinates and its distance along the normal.
+  Eigen::Matrix3d project;
+  project << texinfo.luxels[0].vector().transpose(), texinfo.luxels[1].vector().transpose(), plane.normal.transpose();
+  toLuxels_ = project.topRows<2>().cast<float>();
+  Eigen::Matrix3d place = project.inverse();
+  if (!place.allFinite()) place.setZero();
+  const Vec3 first(stored.luxelMin[0] - double{texinfo.luxels[0].offset}, stored.luxelMin[1] - double{texinfo.luxels[1].offset}, plane.dist);
+  corner = (place * first + modelOrigin).cast<float>() + kSampleLift * normal;
+  stepS = place.col(0).cast<float>();
+  stepT = place.col(1).cast<float>();
+
+  winding = world.windingOf(stored);
+  for (Vec3& point : winding) point += modelOrigin;
+  bounds = boundsOf(winding);
+  if (std::ranges::any_of(cornerNormals, [&](int index) { return world.normals[index].dot(normal) < 0.9999F; })) {
+    middle_ = toLuxels(centre(winding).cast<float>());
+    for (size_t i = 0; i < winding.size(); ++i) {
+      fan_.push_back({toLuxels(winding[i].cast<float>()) - middle_, world.normals[cornerNormals[winding.size() - 1 - i]]});
+    }
+  }
+  Winding corners = winding;
+  keepCorners(corners);
+  if (!corners.empty()) winding = std::move(corners);
+}
+
+Vec3f Receiver::normalAt(const Vec3f& point) const {
+  // The face is a fan of triangles about its middle, where the normal is the face's own.
+  const Vec2f offset = toLuxels(point - kSampleLift * normal) - middle_;
+  for (size_t i = 0; i < fan_.size(); ++i) {
+    const Spoke& a = fan_[i];
+    const Spoke& b = fan_[(i + 1) % fan_.size()];
+    const float span = crossOf(a.offset, b.offset);
+    if (std::abs(span) < 1e-9F) continue;
+    const float towardA = crossOf(offset, b.offset) / span;
+    const float towardB = crossOf(a.offset, offset) / span;
+    if (towardA < -1e-4F || towardB < -1e-4F) continue;
+    // Carried on a little past the edge, so that it still meets the neighbour's there once the luxels are blended.
+    const float scale = 1 / std::max(1.0F, (towardA + towardB) / 1.5F);
+    return (normal + scale * (towardA * (a.normal - normal) + towardB * (b.normal - normal))).normalized();
+  }
+  return normal;
+}
+
+std::array<Vec3f, kMostMaps> Receiver::mapNormals(const Vec3f& smoothed) const {
+  if (maps == 1) return {smoothed, smoothed, smoothed, smoothed};
+  Vec3f y = smoothed.cross(textureS_);
+  y = y.squaredNorm() > 1e-12F ? y.normalized() : smoothed.unitOrthogonal();
+  const Vec3f x = y.cross(smoothed);
+  if (isMirrored_) y = -y;
+  const Vec3f up = smoothed / std::sqrt(3.0F);
+  const Vec3f back = -x / std::sqrt(6.0F);
+  return {smoothed, up - 2 * back, up + back + y / std::sqrt(2.0F), up + back - y / std::sqrt(2.0F)};
+}
+
+}  // namespace mapc

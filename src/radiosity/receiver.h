@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "world/world.h"
+
+namespace mapc {
+
+/// Light is sampled this far in front of a face.
+inline constexpr float kSampleLift = 1;
+
+inline constexpr int kMostMaps = 4;
+
+/// A face that gets a lightmap, where it stands in the world. Luxel space counts luxels from its lightmap's corner.
+struct Receiver {
+  /// `cornerNormals` are in the order of the face's edges, or absent.
+  Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals);
+
+  int face;
+  Vec3f normal;
+  Winding winding;  ///< Its true corners.
+  Bounds bounds;
+  int width;  ///< In luxels.
+  int height;
+  int maps;
+  Rgb reflectivity;
+  float minLight = 0;
+  std::vector<int> clusters;  ///< Those that it looks into.
+
+  Vec3f corner;  ///< Where luxel (0, 0) is sampled.
+  Vec3f stepS;
+  Vec3f stepT;
+
+  [[nodiscard]] int luxelCount() const { return width * height; }
+  [[nodiscard]] float luxelSize() const { return std::max(stepS.norm(), stepT.norm()); }
+  [[nodiscard]] Vec3f pointAt(float s, float t) const { return corner + s * stepS + t * stepT; }
+  [[nodiscard]] Vec2f toLuxels(const Vec3f& point) const { return toLuxels_ * (point - corner + kSampleLift * normal); }
+
+  [[nodiscard]] bool isSmooth() const { return !fan_.empty(); }
+  /// The smoothed normal at a point on or near the face.
+  [[nodiscard]] Vec3f normalAt(const Vec3f& point) const;
+  /// The direction that each map faces, about a smoothed normal.
+  [[nodiscard]] std::array<Vec3f, kMostMaps> mapNormals(const Vec3f& smoothed) const;
+
+ private:
+  struct Spoke {
+    Vec2f offset;  ///< From the middle to a corner, in luxel space.
+    Vec3f normal;
+  };
+
+  Eigen::Matrix<float, 2, 3> toLuxels_;
+  Vec3f textureS_;
+  bool isMirrored_;
+  Vec2f middle_ = Vec2f::Zero();
+  std::vector<Spoke> fan_;
+};
+
+}  // namespace mapc

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace mapc {
+
+/// Up to `limit` bytes from `offset` on. Throws MapError where the file cannot be read.
+std::string readFile(const std::filesystem::path& path, uint64_t offset = 0,
+                     uint64_t limit = std::numeric_limits<uint64_t>::max());
+
+/// Writes beside `path`, then renames, so that `path` is always either the old file or the whole new one.
+void writeFileAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace mapc

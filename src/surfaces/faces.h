@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "support/runner.h"
+#include "world/level.h"
+#include "world/target.h"
+#include "world/tree.h"
+
+namespace mapc {
+
+inline constexpr int kOnNoNode = -1;
+
+/// A convex piece of surface that will be drawn.
+struct DraftFace {
+  Winding winding;
+  Plane plane;
+  const Side* side;
+  int node;                  ///< The node that it lies on, or kOnNoNode.
+  std::vector<int> brushes;  ///< Those whose sides were merged into it.
+  std::vector<int> leaves = {};  ///< The open leaves that it looks into.
+};
+
+/// Cuts a model's drawn polygons to the nodes that they lie on, merges neighbours that look alike, and cuts what
+/// is too large for one lightmap. Faces on no node come first, then the others in the order of their nodes.
+std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygons, const Tree& tree,
+                                 const Target& target, Runner& runner);
+
+}  // namespace mapc

@@ -1,0 +1,239 @@
+#include "surfaces/surfaces.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "surfaces/faces.h"
+#include "surfaces/mesh.h"
+#include "surfaces/normals.h"
+#include "world/plane_table.h"
+
+namespace mapc {
+namespace {
+
+/// Appends one model's tree and faces to a world.
+class ModelWriter {
+ public:
+  ModelWriter(World& world, PlaneTable& planes, const Target& target)
+      : world_(world),
+        planes_(planes),
+        target_(target),
+        firstNode_(countOf(world.nodes)),
+        firstLeaf_(countOf(world.leaves)),
+        firstVertex_(countOf(world.vertices)) {}
+
+  void write(const Tree& tree, const std::vector<DraftFace>& drafts, const Bounds& bounds, Runner& runner) {
+    const int firstFace = countOf(world_.faces);
+    addTree(tree);
+
+    std::vector<Loop> loops;
+    loops.reserve(drafts.size());
+    for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
+    const JunctionFixer fixer(pool_.points());
+    std::vector<std::vector<SealedLoop>> sealed(drafts.size());
+    runner.forEach("junctions", countOf(drafts), [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
+
+    std::vector<std::vector<int>> facesOfLeaf(tree.leaves.size());
+    for (size_t i = 0; i < drafts.size(); ++i) {
+      for (const SealedLoop& part : sealed[i]) {
+        for (const int leaf : drafts[i].leaves) facesOfLeaf[leaf].push_back(countOf(world_.faces));
+        addFace(drafts[i], part);
+      }
+    }
+    for (int leaf = 0; leaf < countOf(facesOfLeaf); ++leaf) {
+      world_.leaves[firstLeaf_ + leaf].faces = {countOf(world_.leafFaces), countOf(facesOfLeaf[leaf])};
+      std::ranges::copy(facesOfLeaf[leaf], std::back_inserter(world_.leafFaces));
+    }
+    for (const Vec3& point : pool_.points()) world_.vertices.emplace_back(point.cast<float>());
+    world_.models.push_back({bounds.min().cast<float>(), bounds.max().cast<float>(), Vec3f::Zero(), shifted(tree.root),
+                             {firstFace, countOf(world_.faces) - firstFace}});
+  }
+
+ private:
+  [[nodiscard]] bool isWorld() const { return firstNode_ == 0; }
+
+  [[nodiscard]] TreeRef shifted(TreeRef ref) const {
+    return ref.isLeaf() ? TreeRef::toLeaf(firstLeaf_ + ref.index()) : TreeRef::toNode(firstNode_ + ref.index());
+  }
+
+  void addTree(const Tree& tree) {
+    for (const Tree::Node& node : tree.nodes) {
+      world_.nodes.push_back({planes_.indexOf(node.plane), {shifted(node.children[kFront]), shifted(node.children[kBack])},
+                              World::Box::around(node.bounds), {}});
+    }
+    for (const Tree::Leaf& leaf : tree.leaves) {
+      world_.leaves.push_back({leaf.contents, leaf.cluster, leaf.area, World::Leaf::kSees3dSky, World::Box::around(leaf.bounds), {}, {}});
+      if (leaf.area >= countOf(world_.areas)) world_.areas.resize(leaf.area + 1, {{1, 0}});
+    }
+  }
+
+  Loop clockwiseLoop(const Winding& winding) {
+    Loop loop = pool_.loopOf(winding);
+    std::ranges::reverse(loop);
+    return loop;
+  }
+
+  /// An edge serves at most two faces, which run along it in opposite directions.
+  Range addEdges(const Loop& loop, bool share) {
+    const Range range{countOf(world_.surfaceEdges), countOf(loop)};
+    for (size_t i = 0; i < loop.size(); ++i) {
+      const int from = firstVertex_ + loop[i];
+      const int to = firstVertex_ + loop[(i + 1) % loop.size()];
+      if (const auto twin = share ? unpaired_.find({to, from}) : unpaired_.end(); twin != unpaired_.end()) {
+        world_.surfaceEdges.push_back(-twin->second);
+        unpaired_.erase(twin);
+        continue;
+      }
+      if (share) unpaired_[{from, to}] = countOf(world_.edges);
+      world_.surfaceEdges.push_back(countOf(world_.edges));
+      world_.edges.push_back({from, to});
+    }
+    return range;
+  }
+
+  World::Face faceOf(const Side& side, const Plane& plane, Range edges) {
+    World::Face face;
+    face.plane = planes_.indexOf(plane);
+    face.backOfPlane = face.plane % 2 == 1;
+    face.edges = edges;
+    face.texinfo = side.texinfo;
+    face.smoothingGroups = side.smoothingGroups;
+    return face;
+  }
+
+  int originalFaceOf(const Side& side, const Loop& part) {
+    const auto [entry, isNew] = originalFaces_.try_emplace(&side, countOf(world_.originalFaces));
+    if (isNew) {
+      const Loop whole = clockwiseLoop(side.winding);
+      world_.originalFaces.push_back(faceOf(side, side.plane, addEdges(whole.empty() ? part : whole, false)));
+    }
+    return entry->second;
+  }
+
+  void measure(World::Face& face, const Loop& loop) const {
+    Winding corners;
+    for (const int vertex : loop) corners.push_back(pool_.points()[vertex]);
+    face.area = static_cast<float>(area(corners));
+    const Texinfo& texinfo = world_.texinfos[face.texinfo];
+    if (!texinfo.isLit()) return;
+    for (size_t axis = 0; axis < 2; ++axis) {
+      // A corner that rounding left a hair past a luxel line does not call for another row.
+      constexpr double kSlack = 1.0 / 32;
+      const auto [least, greatest] = distancesTo({texinfo.luxels[axis].vector(), -texinfo.luxels[axis].offset}, corners);
+      face.luxelMin[axis] = static_cast<int>(std::floor(least + kSlack));
+      face.luxelSpan[axis] = std::max(1, static_cast<int>(std::ceil(greatest - kSlack)) - face.luxelMin[axis]);
+    }
+  }
+
+  void addTriangles(World::Face& face, const std::vector<int>& triangles) {
+    // Engines draw these for the world only. Past the limits a face stays a fan, which at worst sparkles.
+    if (triangles.empty() || !isWorld() || countOf(world_.primitives) == target_.limits.primitives ||
+        countOf(world_.primitiveIndices) + countOf(triangles) > target_.limits.primitiveIndices) {
+      return;
+    }
+    face.primitives = {countOf(world_.primitives), 1};
+    world_.primitives.push_back({0, {countOf(world_.primitiveIndices), countOf(triangles)}, {}});
+    std::ranges::copy(triangles, std::back_inserter(world_.primitiveIndices));
+  }
+
+  void addFace(const DraftFace& draft, const SealedLoop& part) {
+    World::Face face = faceOf(*draft.side, draft.plane, addEdges(part.loop, true));
+    face.originalFace = originalFaceOf(*draft.side, part.loop);
+    face.onNode = draft.node != kOnNoNode;
+    measure(face, part.loop);
+    addTriangles(face, part.triangles);
+    if (face.onNode) {
+      Range& run = world_.nodes[firstNode_ + draft.node].faces;
+      if (run.count++ == 0) run.first = countOf(world_.faces);
+    }
+    world_.faces.push_back(face);
+    world_.faceSideIds.push_back(static_cast<uint16_t>(draft.side->editorId));
+    world_.faceBrushes.push_back(draft.brushes);
+  }
+
+  World& world_;
+  PlaneTable& planes_;
+  const Target& target_;
+  int firstNode_;
+  int firstLeaf_;
+  int firstVertex_;
+  VertexPool pool_;
+  std::unordered_map<std::array<int, 2>, int, BytewiseHash> unpaired_;
+  std::unordered_map<const Side*, int> originalFaces_;
+};
+
+/// Tells the game how far the playable world reaches: its faces, less the sky and the 3D skybox.
+void setWorldExtent(World& world, const Tree& tree) {
+  int skyboxArea = -1;
+  for (const Entity& entity : world.entities) {
+    if (entity.is("sky_camera")) skyboxArea = tree.leaves[tree.leafAt(entity.origin())].area;
+  }
+  if (world.areas.size() <= 2) skyboxArea = -1;
+  Bounds bounds;
+  for (const World::Leaf& leaf : Range{1, countOf(tree.leaves)}.of(world.leaves)) {
+    if (leaf.area == skyboxArea) continue;
+    for (const int index : leaf.faces.of(world.leafFaces)) {
+      const World::Face& face = world.faces[index];
+      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky)) bounds.extend(boundsOf(world.windingOf(face)));
+    }
+  }
+  const World::Box box = World::Box::around(bounds);
+  world.entities.front().set("world_mins", fmt::to_string(fmt::join(box.min, " ")));
+  world.entities.front().set("world_maxs", fmt::to_string(fmt::join(box.max, " ")));
+}
+
+/// Keeps the items that `forEachUse` visits a reference to, in order of first use, and renumbers the references.
+template <class Item, class ForEachUse>
+void keepUsed(std::vector<Item>& items, const ForEachUse& forEachUse) {
+  std::vector<Item> kept;
+  std::vector<int> numbers(items.size(), -1);
+  forEachUse([&](int& reference) {
+    if (numbers[reference] < 0) {
+      numbers[reference] = countOf(kept);
+      kept.push_back(std::move(items[reference]));
+    }
+    reference = numbers[reference];
+  });
+  items = std::move(kept);
+}
+
+}  // namespace
+
+World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygons, const std::vector<Tree>& trees,
+                    const Target& target, Runner& runner) {
+  World world;
+  world.revision = level.revision;
+  world.entities = level.entities;
+  world.texinfos = level.texinfos;
+  for (const Material& material : level.materials) world.textures.push_back(material.texture);
+  // Number 0 of each of these stands for "none".
+  world.vertices.emplace_back(Vec3f::Zero());
+  world.edges.push_back({0, 0});
+  world.leaves.emplace_back();
+  world.areas.emplace_back();
+
+  PlaneTable planes(world.planes);
+  for (size_t model = 0; model < trees.size(); ++model) {
+    Bounds bounds;
+    for (const Brush& brush : level.models[model].brushes.of(level.brushes)) bounds.extend(brush.bounds);
+    const std::vector<DraftFace> drafts = makeFaces(level, polygons[model], trees[model], target, runner);
+    ModelWriter(world, planes, target).write(trees[model], drafts, bounds.isEmpty() ? Bounds(Vec3::Zero()) : bounds, runner);
+  }
+  addCornerNormals(world);
+  setWorldExtent(world, trees.front());
+  return world;
+}
+
+void dropUnusedTexinfos(World& world) {
+  keepUsed(world.texinfos, [&](const auto& use) {
+    for (World::Face& face : world.faces) use(face.texinfo);
+    for (World::Face& face : world.originalFaces) use(face.texinfo);
+    for (World::BrushSide& side : world.brushSides) use(side.texinfo);
+  });
+  keepUsed(world.textures, [&](const auto& use) {
+    for (Texinfo& texinfo : world.texinfos) use(texinfo.texture);
+  });
+}
+
+}  // namespace mapc

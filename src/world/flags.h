@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+// The bits are numbered as Source numbers them, since it has the most; other families' writers translate.
+namespace mapc {
+
+/// What fills a brush or a leaf. Among the visible kinds, a lower bit is the stronger.
+enum class Contents : uint32_t {
+  Empty = 0,
+  Solid = 0x1,
+  Window = 0x2,
+  Grate = 0x8,
+  Slime = 0x10,
+  Water = 0x20,
+  BlockSight = 0x40,
+  Opaque = 0x80,  ///< Casts shadows without being solid.
+  Team2 = 0x1000,
+  Moveable = 0x4000,
+  AreaPortal = 0x8000,
+  PlayerClip = 0x10000,
+  MonsterClip = 0x20000,
+  GrenadeClip = 0x80000,
+  DroneClip = 0x100000,
+  Origin = 0x1000000,
+  Monster = 0x2000000,
+  Detail = 0x8000000,
+  Translucent = 0x10000000,
+  Ladder = 0x20000000,
+
+  Liquid = Slime | Water,
+  SeeThrough = Window | Grate | Liquid,
+  Visible = Solid | SeeThrough | BlockSight | Opaque,
+  Clip = PlayerClip | MonsterClip | GrenadeClip | DroneClip,
+  CastsShadow = Solid | Opaque,
+};
+
+enum class SurfaceFlags : uint32_t {
+  None = 0,
+  Light = 0x1,
+  Sky2D = 0x2,
+  Sky = 0x4,
+  Warp = 0x8,
+  Translucent = 0x10,
+  NoPortal = 0x20,
+  Trigger = 0x40,
+  NoDraw = 0x80,
+  Hint = 0x100,
+  Skip = 0x200,
+  NoLight = 0x400,
+  Bumped = 0x800,
+  NoShadows = 0x1000,
+  NoDecals = 0x2000,
+  NoChop = 0x4000,
+
+  Hidden = NoDraw | NoLight,
+};
+
+template <class T>
+concept FlagSet = std::is_same_v<T, Contents> || std::is_same_v<T, SurfaceFlags>;
+
+template <FlagSet T>
+constexpr T operator|(T a, T b) {
+  return static_cast<T>(static_cast<uint32_t>(a) | static_cast<uint32_t>(b));
+}
+
+template <FlagSet T>
+constexpr T operator&(T a, T b) {
+  return static_cast<T>(static_cast<uint32_t>(a) & static_cast<uint32_t>(b));
+}
+
+template <FlagSet T>
+constexpr T& operator|=(T& a, T b) {
+  return a = a | b;
+}
+
+template <FlagSet T>
+constexpr T without(T flags, T removed) {
+  return static_cast<T>(static_cast<uint32_t>(flags) & ~static_cast<uint32_t>(removed));
+}
+
+template <FlagSet T>
+constexpr bool hasAny(T flags, T wanted) {
+  return (flags & wanted) != T{};
+}
+
+}  // namespace mapc

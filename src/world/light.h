@@ -1,0 +1,58 @@
+#pragma once
+
+#include <limits>
+
+#include "world/texture.h"
+
+namespace mapc {
+
+/// Light at distance d is divided by constant + linear d + quadratic d^2.
+struct Falloff {
+  static constexpr float kNever = std::numeric_limits<float>::max();
+
+  float constant = 0;
+  float linear = 0;
+  float quadratic = 0;
+  float capDistance = kNever;  ///< The divisor stops changing here.
+  float fadeStart = kNever;    ///< From here the light fades smoothly to nothing at fadeEnd.
+  float fadeEnd = kNever;
+
+  bool operator==(const Falloff&) const = default;
+};
+
+/// A source of direct light. An intensity of 1 shows a texture at its own brightness.
+struct Light {
+  /// Numbered as Source's worldlights are.
+  enum class Kind : int { Surface = 0, Point = 1, Spot = 2, Sun = 3, Sky = 5 };
+
+  Kind kind = Kind::Point;
+  Vec3f origin = Vec3f::Zero();
+  Vec3f direction = Vec3f::Zero();  ///< The way that the light travels.
+  Rgb intensity = Rgb::Zero();
+  int style = 0;
+  Falloff falloff;
+  float cosInner = 0;  ///< A spot is full inside this cone,
+  float cosOuter = 0;  ///< dark outside this one,
+  float exponent = 0;  ///< and between them follows this power.
+  float area = 0;      ///< Of a surface light.
+
+  // Only the game reads these, when it lights models.
+  static constexpr int kInAmbientCubes = 1;
+  static constexpr int kCastsEntityShadows = 2;
+  int flags = 0;
+  float radius = 0;
+  int cluster = 0;
+  Vec3f shadowOffset = Vec3f::Zero();
+  int texinfo = 0;
+  int owner = 0;
+};
+
+/// Whether two lights give the same baked light.
+inline bool shineAlike(const Light& a, const Light& b) {
+  return a.kind == b.kind && a.origin == b.origin && a.direction == b.direction &&
+         (a.intensity == b.intensity).all() && a.style == b.style && a.falloff == b.falloff &&
+         a.cosInner == b.cosInner && a.cosOuter == b.cosOuter && a.exponent == b.exponent && a.radius == b.radius &&
+         a.flags == b.flags;
+}
+
+}  // namespace mapc

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace mapc {
+
+/// How much time visibility and light may take.
+enum class Quality { Fast, Normal, Final };
+
+}  // namespace mapc

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "geometry/vec.h"
+#include "world/flags.h"
+
+namespace mapc {
+
+/// Linear light or reflectance.
+using Rgb = Eigen::Array3f;
+
+/// What a compiled map records of a material.
+struct Texture {
+  std::string name;
+  Rgb reflectivity = Rgb::Zero();
+  int width = 0;
+  int height = 0;
+};
+
+/// What the compiler needs to know of a material.
+struct Material {
+  Texture texture;
+  Contents contents = Contents::Empty;  ///< Empty for an ordinary solid.
+  SurfaceFlags flags = SurfaceFlags::None;
+  std::string surfaceProperty = "default";
+};
+
+/// One coordinate of a flat projection. It is held in the floats that files store, so that
+/// every stage computes the coordinates that the engine will.
+struct ProjectionAxis {
+  std::array<float, 3> direction{};
+  float offset = 0;
+
+  [[nodiscard]] Vec3 vector() const { return {direction[0], direction[1], direction[2]}; }
+  [[nodiscard]] double at(const Vec3& point) const { return vector().dot(point) + offset; }
+  bool operator==(const ProjectionAxis&) const = default;
+};
+
+using Projection = std::array<ProjectionAxis, 2>;
+
+/// How a material and a lightmap lie on a surface.
+struct Texinfo {
+  Projection texels;
+  Projection luxels;
+  SurfaceFlags flags = SurfaceFlags::None;
+  int texture = 0;
+
+  [[nodiscard]] bool isLit() const { return !hasAny(flags, SurfaceFlags::NoLight | SurfaceFlags::Sky); }
+  /// A bumped surface has a lightmap for its normal and one for each of three tilted directions.
+  [[nodiscard]] int mapsPerStyle() const { return hasAny(flags, SurfaceFlags::Bumped) ? 4 : 1; }
+  bool operator==(const Texinfo&) const = default;
+};
+
+}  // namespace mapc

@@ -1,0 +1,67 @@
+#include "world/tree.h"
+
+#include "geometry/tolerances.h"
+
+namespace mapc {
+namespace {
+
+void filterSurface(const Tree& tree, TreeRef at, Winding winding, const Vec3& normal, const Tree::PieceVisitor& visit) {
+  while (!at.isLeaf()) {
+    const Tree::Node& node = tree.nodes[at.index()];
+    if (liesOn(winding, normal, node.plane)) {
+      at = node.children[normal.dot(node.plane.normal) > 0 ? kFront : kBack];
+      continue;
+    }
+    SplitWinding parts = split(std::move(winding), node.plane);
+    if (!parts.front.empty() && !parts.back.empty()) {
+      filterSurface(tree, node.children[kFront], std::move(parts.front), normal, visit);
+      winding = std::move(parts.back);
+      at = node.children[kBack];
+    } else {
+      at = node.children[parts.back.empty() ? kFront : kBack];
+      winding = std::move(parts.back.empty() ? parts.front : parts.back);
+    }
+  }
+  visit(at.index(), std::move(winding));
+}
+
+void filterSolid(const Tree& tree, TreeRef at, Polytope solid, std::vector<int>& leaves) {
+  while (!at.isLeaf()) {
+    const Tree::Node& node = tree.nodes[at.index()];
+    auto [least, greatest] = node.plane.distancesTo(solid.bounds());
+    if (least < 0 && greatest > 0) std::tie(least, greatest) = solid.distancesTo(node.plane);
+    // Traces look a little way past each node, so a brush that barely crosses one need not be listed beyond it.
+    if (least < -kCollinearDistance && greatest > kCollinearDistance) {
+      auto [front, back] = std::move(solid).split(node.plane);
+      filterSolid(tree, node.children[kFront], std::move(front), leaves);
+      solid = std::move(back);
+      at = node.children[kBack];
+    } else {
+      at = node.children[greatest > -least ? kFront : kBack];
+    }
+  }
+  leaves.push_back(at.index());
+}
+
+}  // namespace
+
+int Tree::leafAt(const Vec3& point) const {
+  TreeRef at = root;
+  while (!at.isLeaf()) {
+    const Node& node = nodes[at.index()];
+    at = node.children[node.plane.distanceTo(point) >= 0 ? kFront : kBack];
+  }
+  return at.index();
+}
+
+void Tree::forEachLeafFacing(TreeRef from, const Winding& winding, const Vec3& normal, const PieceVisitor& visit) const {
+  if (!winding.empty()) filterSurface(*this, from, winding, normal, visit);
+}
+
+std::vector<int> Tree::leavesTouching(Polytope solid) const {
+  std::vector<int> found;
+  filterSolid(*this, root, std::move(solid), found);
+  return found;
+}
+
+}  // namespace mapc
