@@ -1,0 +1,13 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(mapc_tests ${sources})
+target_link_libraries(mapc_tests PRIVATE pipeline inspect mapc_common_headers Catch2::Catch2WithMain hwy::hwy
+                                         LibLZMA::LibLZMA nlohmann_json::nlohmann_json)
+target_precompile_headers(mapc_tests PRIVATE catch.h <Eigen/Geometry> <fmt/format.h> <filesystem>)
+target_compile_definitions(mapc_tests PRIVATE MAPC_EXECUTABLE="$<TARGET_FILE:mapc>"
+                                              MAPC_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+add_dependencies(mapc_tests mapc)
+
+include(Catch)
+catch_discover_tests(mapc_tests)

@@ -82,11 +82,10 @@ class TreeBuilder {
   [[nodiscard]] std::unique_ptr<Branch> grow(Region region) const {
     auto branch = std::make_unique<Branch>();
     branch->bounds = region.cell.bounds();
-    std::optional<Plane> plane = nextPlane(region);
+    const std::optional<Plane> plane = nextPlane(region);
     if (!plane) {
       branch->contents = contentsOf(region.cell);
-      if (!branch->isSolidLeaf()) plane = blockPlane(region.cell);
-      if (!plane) return branch;
+      return branch;
     }
     branch->plane = *plane;
     const bool isLarge = region.splitters.size() >= kLeastForTask;
@@ -114,14 +113,6 @@ class TreeBuilder {
       std::erase_if(region.splitters, [&](const Splitter& other) { return other.side->planeId == side.planeId; });
     }
     return std::nullopt;
-  }
-
-  /// The grid line nearest the middle of a cell that is longer than a block.
-  [[nodiscard]] std::optional<Plane> blockPlane(const Polytope& cell) const {
-    const Vec3 size = cell.bounds().sizes();
-    const int axis = size.x() >= size.y() ? 0 : 1;
-    if (recipe_.blockSize == 0 || size[axis] <= 1.5 * recipe_.blockSize) return std::nullopt;
-    return Plane{Vec3::Unit(axis), std::round(cell.bounds().center()[axis] / recipe_.blockSize) * recipe_.blockSize};
   }
 
   [[nodiscard]] Contents contentsOf(const Polytope& cell) const {

@@ -19,12 +19,14 @@ struct TreeRecipe {
   std::function<bool(const Vec3&)> isInside = {};
   /// A draft is only asked what is where, so it is built in a hurry.
   bool isDraft = false;
-  /// Where not 0, open space is cut on a grid of this size in x and y, so that no leaf sees from too far apart.
-  double blockSize = 0;
+  
 };
 
 /// Builds a tree with at least one node, whose box has open space all round the brushes.
 /// Spawns tasks: call it through Runner::execute.
 Tree buildTree(const TreeRecipe& recipe);
+
+/// Spends a few more leaves where they do most to keep the game from drawing what cannot be seen.
+void splitSprawlingLeaves(Tree& tree, const ModelPolygons& polygons);
 
 }  // namespace mapc

@@ -7,9 +7,13 @@
 namespace mapc {
 namespace {
 
-double env(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
-const double kA = env("TA", 1), kB = env("TB", 0.2), kC = env("TC", 1), kD = env("TD", 0.0), kE = env("TE", 0.1), kF = env("TF", 0), kG=env("TG",0);
+// The weights were chosen, on nine real maps at once, for the tightest PVS from the fewest clusters.
+/// What it costs to leave cells as long as they were, against cutting polygons.
+constexpr double kSprawlWeight = 3;
+/// A slanted plane makes wedges, which are long and see far.
+constexpr double kSlantCost = 1;
 
+/// Only the planes with the most area are tried.
 constexpr size_t kMostCandidates = 48;
 constexpr size_t kMostDraftCandidates = 4;
 
@@ -37,7 +41,29 @@ std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters) {
   return candidates;
 }
 
-double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell, double totalArea) {
+/// The boxes of the cell's parts in front of the plane and behind it.
+std::array<Bounds, 2> boxesOfHalves(const Polytope& cell, const Plane& plane) {
+  std::array<Bounds, 2> halves;
+  for (const Polytope::Facet& facet : cell.facets()) {
+    const Vec3* from = &facet.winding.back();
+    double before = plane.distanceTo(*from);
+    for (const Vec3& to : facet.winding) {
+      const double here = plane.distanceTo(to);
+      halves[here > 0 ? 0 : 1].extend(to);
+      if (here > 0 && before <= 0) {
+        for (Bounds& half : halves) half.extend(Vec3(to + (*from - to) * (here / (here - before))));
+      }
+      from = &to;
+      before = here;
+    }
+  }
+  return halves;
+}
+
+double squaredLength(const Bounds& box) { return box.isEmpty() ? 0 : box.diagonal().squaredNorm(); }
+
+/// Low for a plane that takes many polygons out of play, cuts few, and leaves the rest in short cells.
+double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell) {
   const Plane& plane = candidate.first->side->plane;
   const bool isAxial = plane.isAxial();
   int front = 0;
@@ -52,10 +78,10 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
     back += behind ? 1 : 0;
     cuts += inFront && behind ? 1 : 0;
   }
-  const double n = static_cast<double>(splitters.size());
-  const double section = area(cell.section(plane));
-  const double covered = candidate.area / std::max(section, 1e-6);
-  return (kA * cuts - kD * candidate.count + kG * std::abs(front - back)) / std::sqrt(n) + kB * std::abs(front - back) / n - kC * covered + (isAxial ? 0 : kE) - kF * candidate.area / totalArea;
+  const auto [inFront, behind] = boxesOfHalves(cell, plane);
+  const double sprawl = ((front + 1) * squaredLength(inFront) + (back + 1) * squaredLength(behind)) /
+                        ((front + back - cuts + 2) * squaredLength(cell.bounds()) + kOnPlane);
+  return (cuts - candidate.count) / std::sqrt(splitters.size()) + kSprawlWeight * sprawl + (isAxial ? 0 : kSlantCost);
 }
 
 }  // namespace
@@ -63,15 +89,14 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
 const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, bool isDraft) {
   std::vector<Candidate> candidates = candidatesAmong(splitters);
   if (candidates.size() == 1) return *candidates.front().first;
-  double totalArea = 1e-9;
-  for (const Candidate& candidate : candidates) totalArea += candidate.area;
+  
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::area);
   candidates.resize(std::min(candidates.size(), isDraft ? kMostDraftCandidates : kMostCandidates));
 
-  const Splitter* best = nullptr;
+  const Splitter* best = candidates.front().first;
   double least = std::numeric_limits<double>::infinity();
   for (const Candidate& candidate : candidates) {
-    if (const double value = cost(candidate, splitters, cell, totalArea); value < least) {
+    if (const double value = cost(candidate, splitters, cell); value < least) {
       least = value;
       best = candidate.first;
     }

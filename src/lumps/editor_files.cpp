@@ -16,8 +16,8 @@ std::string writePortalFile(const PortalGraph& graph) {
   std::string text = fmt::format("PRT1\n{}\n{}\n", graph.clusterCount, graph.portals.size());
   const auto out = std::back_inserter(text);
   for (const Portal& portal : graph.portals) {
-    // The points run counter-clockwise as seen from the first cluster.
-    fmt::format_to(out, "{} {} {} ", portal.winding.size(), portal.cells[kFront], portal.cells[kBack]);
+    // The points run clockwise as seen from the first cluster.
+    fmt::format_to(out, "{} {} {} ", portal.winding.size(), portal.cells[kBack], portal.cells[kFront]);
     for (const Vec3& point : portal.winding) fmt::format_to(out, "({} ) ", fmt::join(rounded(point), " "));
     text += '\n';
   }

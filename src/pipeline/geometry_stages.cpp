@@ -15,8 +15,7 @@
 namespace mapc {
 namespace {
 
-/// Designers place their hints knowing that open space is cut on this grid.
-const double kBlockSize = getenv("BLOCK") ? atof(getenv("BLOCK")) : 1024;
+
 
 TreeRecipe recipeFor(const Level& level, const std::vector<ModelPolygons>& polygons, size_t model) {
   return {.surfaces = polygons[model].structural, .brushes = level.models[model].brushes.of(level.brushes)};
@@ -55,8 +54,8 @@ Tree sealedWorldTree(const Level& level, std::vector<ModelPolygons>& polygons, c
   TreeRecipe recipe = recipeFor(level, polygons, 0);
   recipe.hints = world.hints;
   recipe.isInside = [&](const Vec3& point) { return interior.isInside[draft.leafAt(point)]; };
-  recipe.blockSize = kBlockSize;
   Tree tree = buildTree(recipe);
+  splitSprawlingLeaves(tree, world);
   numberClustersAndAreas(tree);
   return tree;
 }

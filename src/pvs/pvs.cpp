@@ -42,7 +42,7 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
   std::ranges::stable_sort(order, {}, [&](int number) { return sizes[number]; });
   const double work = std::accumulate(sizes.begin(), sizes.end(), 1.0);
 
-  const int seed = env("SEED", 0); gNarrow = env("NARROW", 1); gOrder = env("ORDER", 0);
+  const int seed = env("SEED", 1); gNarrow = env("NARROW", 0); gOrder = env("ORDER", 0);
   BitMatrix known(graph.clusterCount(), graph.clusterCount());
   tbb::enumerable_thread_specific<FlowScratch> scratches;
   const int waveSize = countOf(order) / kWaves + 1;

@@ -12,13 +12,13 @@ namespace {
 void placeOnNodes(const Tree& tree, TreeRef at, Winding winding, const Polygon& polygon, std::vector<DraftFace>& faces) {
   const Plane& own = polygon.side->plane;
   if (at.isLeaf()) {
-    faces.push_back({std::move(winding), own, polygon.side, kOnNoNode, {polygon.brush}});
+    faces.push_back({std::move(winding), own, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
     return;
   }
   const Tree::Node& node = tree.nodes[at.index()];
   if (liesOn(winding, own.normal, node.plane)) {
     const Plane plane = own.normal.dot(node.plane.normal) > 0 ? node.plane : node.plane.flipped();
-    faces.push_back({std::move(winding), plane, polygon.side, at.index(), {polygon.brush}});
+    faces.push_back({std::move(winding), plane, polygon.side, polygon.side->texinfo, at.index(), {polygon.brush}});
     return;
   }
   const auto [least, greatest] = distancesTo(node.plane, winding);
@@ -34,7 +34,20 @@ void placeOnNodes(const Tree& tree, TreeRef at, Winding winding, const Polygon& 
 /// Faces may merge where this is equal.
 auto likeness(const DraftFace& face) {
   return std::tuple(face.node, face.node == kOnNoNode ? face.side->planeId : PlaneId{}, face.plane.isCanonical(),
-                    face.side->texinfo, face.side->smoothingGroups);
+                    face.texinfo, face.side->smoothingGroups);
+}
+
+/// The sky is not drawn by its projection, so the first of each material serves for all, and more faces can merge.
+void shareSkyTexinfos(const Level& level, std::vector<DraftFace>& faces) {
+  std::vector<int> first(level.materials.size(), countOf(level.texinfos));
+  for (const DraftFace& face : faces) {
+    int& ofMaterial = first[level.texinfos[face.texinfo].texture];
+    ofMaterial = std::min(ofMaterial, face.texinfo);
+  }
+  for (DraftFace& face : faces) {
+    const Texinfo& own = level.texinfos[face.texinfo];
+    if (hasAny(own.flags, SurfaceFlags::Sky)) face.texinfo = first[own.texture];
+  }
 }
 
 std::vector<DraftFace> merged(std::span<DraftFace> alike) {
@@ -115,13 +128,14 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
   std::vector<DraftFace> fragments;
   for (const Polygon& polygon : polygons.detail) {
     checkLightmapSize(level, polygon, target);
-    fragments.push_back({polygon.winding, polygon.side->plane, polygon.side, kOnNoNode, {polygon.brush}});
+    fragments.push_back({polygon.winding, polygon.side->plane, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
   }
   for (const Polygon& polygon : polygons.structural) {
     if (hasAny(level.flagsOf(*polygon.side), SurfaceFlags::NoDraw)) continue;
     checkLightmapSize(level, polygon, target);
     placeOnNodes(tree, tree.root, polygon.winding, polygon, fragments);
   }
+  shareSkyTexinfos(level, fragments);
   std::ranges::stable_sort(fragments, {}, likeness);
 
   std::vector<std::span<DraftFace>> groups;
@@ -134,7 +148,7 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
   std::vector<std::vector<DraftFace>> finished(groups.size());
   runner.forEach("faces", countOf(groups), [&](int group) {
     for (DraftFace& face : merged(groups[group])) {
-      const Texinfo& texinfo = level.texinfos[face.side->texinfo];
+      const Texinfo& texinfo = level.texinfos[face.texinfo];
       if (texinfo.isLit()) {
         subdivide(std::move(face), texinfo.luxels, target.limits.lightmapSpan, finished[group]);
       } else {

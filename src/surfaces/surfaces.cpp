@@ -92,21 +92,22 @@ class ModelWriter {
     return range;
   }
 
-  World::Face faceOf(const Side& side, const Plane& plane, Range edges) {
+  World::Face faceOf(const DraftFace& draft, const Plane& plane, Range edges) {
     World::Face face;
     face.plane = planes_.indexOf(plane);
     face.backOfPlane = face.plane % 2 == 1;
     face.edges = edges;
-    face.texinfo = side.texinfo;
-    face.smoothingGroups = side.smoothingGroups;
+    face.texinfo = draft.texinfo;
+    face.smoothingGroups = draft.side->smoothingGroups;
     return face;
   }
 
-  int originalFaceOf(const Side& side, const Loop& part) {
+  int originalFaceOf(const DraftFace& draft, const Loop& part) {
+    const Side& side = *draft.side;
     const auto [entry, isNew] = originalFaces_.try_emplace(&side, countOf(world_.originalFaces));
     if (isNew) {
       const Loop whole = clockwiseLoop(side.winding);
-      world_.originalFaces.push_back(faceOf(side, side.plane, addEdges(whole.empty() ? part : whole, false)));
+      world_.originalFaces.push_back(faceOf(draft, side.plane, addEdges(whole.empty() ? part : whole, false)));
     }
     return entry->second;
   }
@@ -138,8 +139,8 @@ class ModelWriter {
   }
 
   void addFace(const DraftFace& draft, const SealedLoop& part) {
-    World::Face face = faceOf(*draft.side, draft.plane, addEdges(part.loop, true));
-    face.originalFace = originalFaceOf(*draft.side, part.loop);
+    World::Face face = faceOf(draft, draft.plane, addEdges(part.loop, true));
+    face.originalFace = originalFaceOf(draft, part.loop);
     face.onNode = draft.node != kOnNoNode;
     measure(face, part.loop);
     addTriangles(face, part.triangles);

@@ -109,6 +109,8 @@ struct World {
     int flags = 0;
     int version = 0;
     std::string bytes;
+
+    bool operator==(const GameLump&) const = default;
   };
 
   /// A lump that passes through mapc unread.

@@ -1,0 +1,102 @@
+#include "workshop.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "catch.h"
+#include "lumps/vbsp.h"
+#include "support/files.h"
+
+namespace mapc::test {
+
+namespace fs = std::filesystem;
+
+Workshop::Workshop() : folder_(fs::temp_directory_path() / fmt::format("mapc-test-{:08x}", std::random_device{}())) {
+  write("gameinfo.txt", "GameInfo { FileSystem { SearchPaths { game |gameinfo_path|. } } }");
+  addMaterial("grey", 0.5);
+  addMaterial("black", 0);
+  addMaterial("bumpy", 0, "$bumpmap bumps");
+  addMaterial("glass", 0, "$translucent 1");
+  addMaterial("water", 0, "%compilewater 1");
+  options.source = path("level.vmf");
+  options.output = path("level.bsp");
+  options.game = folder_;
+}
+
+Workshop::~Workshop() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+void Workshop::write(const std::string& name, const std::string& bytes) const {
+  fs::create_directories(path(name).parent_path());
+  writeFileAtomically(path(name), bytes);
+}
+
+std::string Workshop::read(const std::string& name) const { return readFile(path(name)); }
+
+void Workshop::addMaterial(const std::string& name, double reflectivity, const std::string& keys) const {
+  write(fmt::format("materials/{}.vmt", name), fmt::format("LightmappedGeneric {{ $reflectivity \"[{0} {0} {0}]\" {1} }}", reflectivity, keys));
+}
+
+BuildReport Workshop::attempt(const std::string& map) const {
+  write("level.vmf", map);
+  Runner runner(threads);
+  return buildMap(options, runner);
+}
+
+World Workshop::build(const std::string& map) const {
+  const BuildReport report = attempt(map);
+  INFO(describe(report.diagnostics.all().back()));
+  REQUIRE(report.outcome == Outcome::Built);
+  return readVbsp(read("level.bsp"), "level.bsp");
+}
+
+Diagnostic diagnosticOf(const BuildReport& report, const std::string& code) {
+  const auto found = std::ranges::find(report.diagnostics.all(), code, &Diagnostic::code);
+  INFO("no [" << code << "]; the last was " << (report.diagnostics.all().empty() ? "" : describe(report.diagnostics.all().back())));
+  REQUIRE(found != report.diagnostics.all().end());
+  return *found;
+}
+
+int lineOf(const std::string& text, const std::string& part) {
+  REQUIRE(text.find(part) != std::string::npos);
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, text.find(part)), '\n'));
+}
+
+std::string replaced(std::string text, const std::string& old, const std::string& replacement) {
+  REQUIRE(text.find(old) != std::string::npos);
+  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size())) text.replace(at, old.size(), replacement);
+  return text;
+}
+
+std::vector<int> facesAt(const World& world, const Vec3& point, const Vec3& normal) {
+  std::vector<int> found;
+  for (int index = 0; index < world.models.front().faces.count; ++index) {
+    const Plane plane = world.plane(world.faces[index].plane);
+    if (plane.normal.dot(normal) < 0.999 || std::abs(plane.distanceTo(point)) > 0.1) continue;
+    // T-junction vertices may dent an outline a little, so this counts turns about the point instead of sides.
+    const Winding winding = world.windingOf(world.faces[index]);
+    double turn = 0;
+    for (size_t i = 0; i < winding.size(); ++i) {
+      const Vec3 a = winding[i] - point;
+      const Vec3 b = winding[(i + 1) % winding.size()] - point;
+      turn += std::atan2(a.cross(b).dot(normal), a.dot(b));
+    }
+    if (turn > 3) found.push_back(index);
+  }
+  return found;
+}
+
+Contents contentsAt(const World& world, const Tree& tree, const Vec3& point) {
+  const World::Leaf& leaf = world.leaves[tree.leafAt(point)];
+  Contents contents = leaf.contents;
+  for (const int brush : leaf.brushes.of(world.leafBrushes)) {
+    const auto isBehind = [&](const World::BrushSide& side) { return world.plane(side.plane).distanceTo(point) <= 0; };
+    if (std::ranges::all_of(world.brushes[brush].sides.of(world.brushSides), isBehind)) contents |= world.brushes[brush].contents;
+  }
+  return contents;
+}
+
+}  // namespace mapc::test
