@@ -144,11 +144,17 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
         const Vec3 point = pointOn(winding, random);
         const Vec3 before = point + 2 * kDoubt * plane.normal;
         CAPTURE(point.transpose());
-        if (Pile::depthIn(pile.structure, before) > 4 * kDoubt) REQUIRE(facesAt(world, point, plane.normal).empty());
-        if (Pile::depthIn(all, before) > -1.9 * kDoubt || !pile.room.contains(pile.motion.inverse() * before)) continue;
         const std::vector<int> faces = facesAt(world, point, plane.normal);
+        // Only detail may keep a buried part, where that saves faces.
+        if (Pile::depthIn(pile.structure, before) > 4 * kDoubt) REQUIRE(std::ranges::none_of(faces, [&](int face) { return world.faces[face].onNode; }));
+        // Where another brush meets this one at a shallow angle, which of them is on top is in doubt for some way.
+        const Vec3 u = plane.normal.unitOrthogonal();
+        const std::array<Vec3, 4> around{u, -u, plane.normal.cross(u), u.cross(plane.normal)};
+        const auto isCovered = [&](const Vec3& step) { return Pile::depthIn(all, before + step) > -1.9 * kDoubt; };
+        if (isCovered(Vec3::Zero()) || std::ranges::any_of(around, isCovered) || !pile.room.contains(pile.motion.inverse() * before)) continue;
         REQUIRE(faces.size() == 1);
-        const std::span listed = world.leaves[tree.leafAt(point + 0.08 * plane.normal)].faces.of(world.leafFaces);
+        const Plane stored = world.plane(world.faces[faces.front()].plane);
+        const std::span listed = world.leaves[tree.leafAt(point + (0.001 - stored.distanceTo(point)) * stored.normal)].faces.of(world.leafFaces);
         REQUIRE(std::ranges::count(listed, faces.front()) == 1);
         ++exposed;
       }
@@ -168,7 +174,7 @@ TEST_CASE("the world's triangles close up, with no T-junction and none flat") {
     map.add(Solid::box(min, min + Vec3(24 + 8 * random.below(12), 24 + 8 * random.below(12), 48), i % 2 == 0 ? "grey" : "black"));
   }
   // A comb puts more vertices on the floor's edge than one face may have.
-  for (int i = 0; i < 40; ++i) map.add(Solid::box({-656, -640 + 8 * i, 0}, {-640, -632 + 8 * i, 8}, i % 2 == 0 ? "bumpy" : "black"));
+  for (int i = 0; i < 40; ++i) map.add(Solid::box({-656, -640 + 8.0 * i, 0}, {-640, -632 + 8.0 * i, 8}, i % 2 == 0 ? "bumpy" : "black"));
   map.addEntity("info_player_start", {0, 0, 400});
   Workshop shop;
   shop.options.stopAfter = Stage::Portals;

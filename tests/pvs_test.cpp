@@ -23,7 +23,7 @@ struct Maze {
     for (int i = 0; i < screens; ++i) {
       const double yaw = i % 3 == 0 ? random.between(0, 180) : 90 * random.below(2);
       const Vec3 middle = (random.within(grown(room, -64)) / 32).array().round() * 32;
-      const Solid screen = Solid::box({-32.0 * (3 + random.below(6)), -8, i % 4 == 0 ? 0 : -200}, {128, 8, 200});
+      const Solid screen = Solid::box({-32.0 * (3 + random.below(6)), -8, i % 4 == 0 ? 0 : -200.0}, {128, 8, 200});
       solids.push_back(screen.moved(Eigen::Translation3d(middle) * Eigen::AngleAxisd(radians(yaw), Vec3::UnitZ())));
     }
     MapText map;

@@ -240,7 +240,7 @@ TEST_CASE("normals are smoothed over shallow edges, or as smoothing groups say")
   const auto isSmoothed = [](double degrees, const std::string& groups) {
     Solid ridge = Solid::box({-64, -64, 0}, {64, 64, 128});
     ridge.planes.push_back(Plane::through({0, 0, 128}, rotationOf({degrees, 0, 0}).col(2)));
-    MapText map = plainRoom();
+    MapText map = plainRoom("black");
     map.addBrushEntity("func_detail", {ridge});
     map.addEntity("light", {200, 0, 150}, lamp());
     const World world = Workshop().build(replaced(map.str(), R"("smoothing_groups" "0")", R"("smoothing_groups" ")" + groups + '"'));

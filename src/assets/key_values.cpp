@@ -60,6 +60,10 @@ class Parser {
     if (*at_ == '{') fail(line_, "this block has no name");
     entry.key = readWord();
     if (line_ != entry.line) fail(entry.line, "a quote on this line is not closed, or a value holds a quote");
+    // Editors quote every key that has a value, so a bare word hard against a closing quote is the rest of a value.
+    if (!loose_ && at_ != end_ && *at_ == '"' && entry.key.data() + entry.key.size() == at_) {
+      fail(entry.line, "a value on this line holds a quote, which the format cannot store");
+    }
     bool applies = readCondition();
     if (!skipSpace() || *at_ == '}') {
       if (loose_) return;

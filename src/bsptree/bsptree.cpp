@@ -153,7 +153,10 @@ TreeRef flatten(const Branch& branch, Tree& tree) {
 
 Tree buildTree(const TreeRecipe& recipe) {
   Tree tree;
-  for (const Brush& brush : recipe.brushes) tree.bounds.extend(brush.bounds);
+  for (const Brush& brush : recipe.brushes) {
+    // The box sways the choice of planes, which detail must not, and what is outside a sealed map is never seen.
+    if (!recipe.isInside || !brush.isDetail()) tree.bounds.extend(brush.bounds);
+  }
   if (tree.bounds.isEmpty()) tree.bounds.extend(Vec3::Zero());
   tree.bounds = grown({tree.bounds.min().array().floor(), tree.bounds.max().array().ceil()}, kMargin);
 

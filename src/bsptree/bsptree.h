@@ -27,6 +27,6 @@ struct TreeRecipe {
 Tree buildTree(const TreeRecipe& recipe);
 
 /// Spends a few more leaves where they do most to keep the game from drawing what cannot be seen.
-void splitSprawlingLeaves(Tree& tree, const ModelPolygons& polygons);
+void splitSprawlingLeaves(Tree& tree, std::span<const Polygon> surfaces);
 
 }  // namespace mapc

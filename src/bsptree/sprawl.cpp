@@ -1,6 +1,7 @@
 // All of a leaf draws whatever any part of it sees, and is drawn from wherever any part of it is seen. The harm
 // grows with the leaf's length and with the number of faces in it, so the leaves with the greatest product of
-// the two are halved. This cuts no face: a face belongs to a node above, or to none.
+// the two are halved. This cuts no face: a face belongs to a node above, or to none. Detail is not counted, so that
+// adding it never changes the portals.
 
 #include <algorithm>
 
@@ -86,18 +87,16 @@ TreeRef copyInOrder(const Tree& from, TreeRef at, Tree& to) {
 
 }  // namespace
 
-void splitSprawlingLeaves(Tree& tree, const ModelPolygons& polygons) {
+void splitSprawlingLeaves(Tree& tree, std::span<const Polygon> surfaces) {
   std::vector<OpenLeaf> heap;
   findOpenLeaves(tree, tree.root, -1, Polytope(tree.bounds), heap);
   std::vector<OpenLeaf*> byLeaf(tree.leaves.size(), nullptr);
   for (OpenLeaf& open : heap) byLeaf[open.leaf] = &open;
-  for (const auto* list : {&polygons.structural, &polygons.detail}) {
-    for (const Polygon& polygon : *list) {
+  for (const Polygon& polygon : surfaces) {
       tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, Winding piece) {
         if (byLeaf[leaf] != nullptr) byLeaf[leaf]->surfaces.push_back(std::move(piece));
       });
     }
-  }
   for (OpenLeaf& open : heap) measureSprawl(open);
 
   std::ranges::make_heap(heap, {}, &OpenLeaf::sprawl);

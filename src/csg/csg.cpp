@@ -25,31 +25,75 @@ bool hides(const Brush& cover, const Brush& brush) {
   return strength(cover) <= strength(brush);
 }
 
+/// Drawing this much surface that is buried in a solid costs about as much as one more face.
+constexpr double kAreaWorthAFace = 128 * 128;
+
 class SideCutter {
  public:
-  SideCutter(const Level& level, int brush, const Side& side)
-      : level_(level), brush_(brush), side_(side), pieces_{side.winding} {}
+  SideCutter(const Level& level, int brush, const Side& side) : level_(level), brush_(brush), side_(side) {}
 
-  void subtract(int cover) {
-    std::vector<Winding> kept;
-    kept.reserve(pieces_.size());
-    for (Winding& piece : pieces_) {
-      if (findOutline(piece, cover)) {
-        for (const Plane* plane : outline_) {
-          SplitWinding parts = split(std::move(piece), *plane);
-          if (!parts.front.empty()) kept.push_back(std::move(parts.front));
-          piece = std::move(parts.back);
+  std::vector<Winding> without(std::span<const int> covers, Winding whole) {
+    std::vector<Winding> pieces{std::move(whole)};
+    for (const int cover : covers) {
+      std::vector<Winding> kept;
+      for (Winding& piece : pieces) {
+        if (overlapOf(piece, cover) == Overlap::None) {
+          kept.push_back(std::move(piece));
+        } else {
+          addOutside(std::move(piece), kept);
         }
-      } else {
-        kept.push_back(std::move(piece));
       }
+      pieces = std::move(kept);
     }
-    pieces_ = std::move(kept);
+    return pieces;
   }
 
-  std::vector<Winding>& pieces() { return pieces_; }
+  /// The same, but what is buried in a solid, and so never seen, stays where cutting it out would make more faces.
+  std::vector<Winding> leanWithout(std::span<const int> covers, const Winding& whole) {
+    std::vector<int> showing;
+    std::vector<int> burying;
+    for (const int cover : covers) {
+      const Overlap overlap = overlapOf(whole, cover);
+      if (overlap == Overlap::None) continue;
+      (overlap == Overlap::Inside && hasAny(level_.brushes[cover].contents, Contents::Solid) ? burying : showing).push_back(cover);
+    }
+    std::vector<Winding> pieces;
+    for (Winding& piece : without(showing, whole)) {
+      std::vector<Winding> exposed = without(burying, piece);
+      if (exposed.size() > 1) {
+        trim(piece, burying);
+        double buried = area(piece);
+        for (const Winding& part : exposed) buried -= area(part);
+        if (buried < kAreaWorthAFace * (countOf(exposed) - 1)) exposed = {std::move(piece)};
+      }
+      std::ranges::move(exposed, std::back_inserter(pieces));
+    }
+    return pieces;
+  }
 
  private:
+  enum class Overlap {
+    None,
+    Inside,
+    Flush,  ///< The other brush has a side of its own in the same place.
+  };
+
+  /// Makes only the cuts that leave the piece in one piece.
+  void trim(Winding& piece, std::span<const int> covers) {
+    for (const int cover : covers) {
+      std::vector<Winding> rest = without({&cover, 1}, piece);
+      if (rest.size() == 1) piece = std::move(rest.front());
+    }
+  }
+
+  /// Adds the parts of the piece that are outside the outline that overlapOf() found.
+  void addOutside(Winding piece, std::vector<Winding>& parts) const {
+    for (const Plane* plane : outline_) {
+      SplitWinding halves = split(std::move(piece), *plane);
+      if (!halves.front.empty()) parts.push_back(std::move(halves.front));
+      piece = std::move(halves.back);
+    }
+  }
   [[nodiscard]] bool isParallel(const Side& other) const {
     return std::abs(other.plane.normal.dot(side_.plane.normal)) >= kParallelCosine;
   }
@@ -62,13 +106,13 @@ class SideCutter {
     return cover < brush_;
   }
 
-  /// Finds the planes that bound the part of the piece that the brush covers. Returns whether there is such a part.
-  bool findOutline(const Winding& piece, int cover) {
+  /// How the brush covers the piece. Leaves in outline_ the planes that bound the covered part.
+  Overlap overlapOf(const Winding& piece, int cover) {
     const std::vector<Side>& sides = level_.brushes[cover].sides;
     const auto separates = [&](const Side& other) {
       return distancesTo(other.plane, piece).first > (isParallel(other) ? kContactDistance : -kOnPlane);
     };
-    if (std::ranges::any_of(sides, separates)) return false;
+    if (std::ranges::any_of(sides, separates)) return Overlap::None;
 
     outline_.clear();
     Winding covered = piece;
@@ -80,24 +124,26 @@ class SideCutter {
       if (!isParallel(other)) clipBy(other);
     }
     // Whether a nearly parallel side touches is judged where the two overlap, so that both judge alike.
+    Overlap overlap = Overlap::Inside;
     for (const Side& other : sides) {
-      if (covered.empty()) return false;
+      if (covered.empty()) return Overlap::None;
       if (!isParallel(other)) continue;
       if (!liesOn(covered, side_.plane.normal, other.plane)) {
         clipBy(other);
-      } else if (other.plane.normal.dot(side_.plane.normal) > 0 && !yieldsTo(cover, other)) {
-        return false;
+      } else if (other.plane.normal.dot(side_.plane.normal) > 0) {
+        if (!yieldsTo(cover, other)) return Overlap::None;
+        overlap = Overlap::Flush;
       }
     }
     // A plane that does not touch the covered part would only cut up what stays.
     std::erase_if(outline_, [&](const Plane* plane) { return distancesTo(*plane, covered).second < -kContactDistance; });
-    return !covered.empty();
+    return covered.empty() ? Overlap::None : overlap;
   }
 
   const Level& level_;
   int brush_;
   const Side& side_;
-  std::vector<Winding> pieces_;
+  
   std::vector<const Plane*> outline_;
 };
 
@@ -116,11 +162,12 @@ std::vector<Polygon> exposeBrush(const Level& level, int index, const BrushModel
     // Detail shapes nothing, so what is not drawn of it is of no use.
     if (brush.isDetail() && hasAny(level.flagsOf(side), SurfaceFlags::NoDraw)) continue;
     const Bounds reach = grown(boundsOf(side.winding), kContactDistance);
+    std::vector<int> near;
+    std::ranges::copy_if(covers, std::back_inserter(near), [&](int cover) { return reach.intersects(level.brushes[cover].bounds); });
     SideCutter cutter(level, index, side);
-    for (const int cover : covers) {
-      if (reach.intersects(level.brushes[cover].bounds)) cutter.subtract(cover);
+    for (Winding& piece : brush.isDetail() ? cutter.leanWithout(near, side.winding) : cutter.without(near, side.winding)) {
+      polygons.push_back({std::move(piece), &side, index});
     }
-    for (Winding& piece : cutter.pieces()) polygons.push_back({std::move(piece), &side, index});
   }
   return polygons;
 }

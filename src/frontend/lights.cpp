@@ -73,7 +73,11 @@ class LightReader {
     return light;
   }
 
-  [[nodiscard]] Light sun() const { return common(Light::Kind::Sun); }
+  [[nodiscard]] Light sun() const {
+    Light light = common(Light::Kind::Sun);
+    light.spread = static_cast<float>(std::sin(radians(std::clamp(keys_.number("SunSpreadAngle"), 0.0, 90.0))));
+    return light;
+  }
 
   [[nodiscard]] Light sky(const Light& sun) const {
     Light light = sun;

@@ -69,8 +69,8 @@ class VmfReader {
       diagnostics_.warn("no-classname", "entity skipped: it has no class of its own", entity.source);
     } else if (std::ranges::count(kUnsupportedClasses, className) > 0) {
       leftOut_[className].add(entity.source);
-      // A prop may be all that keeps a room from being filled in. An instance's origin may be anywhere.
-      if (!hasBrushes && !className.starts_with("func_instance")) builder_.addOccupant(entity);
+      // A prop may be all that keeps a room from being filled in.
+      if (className.starts_with("prop_") || className == "info_lighting") builder_.addOccupant(entity);
     } else if (className == "func_detail") {
       builder_.addDetail(brushesOf(block));
     } else if (hasBrushes) {
@@ -162,13 +162,14 @@ class VmfReader {
     Side side{Plane::through(points[1], normal.normalized())};
     Texinfo texinfo{{}, {}, builder_.material(material).flags, material};
     for (size_t i = 0; i < 2; ++i) {
-      // "[x y z shift] scale". Lightmaps leave out the shift, so that those of neighbouring faces line up.
+      // "[x y z shift] scale". The lightmap moves with the texture.
       const double scale = axes[i][4] == 0 ? 1 : axes[i][4];
       for (size_t c = 0; c < 3; ++c) {
         texinfo.texels[i].direction[c] = static_cast<float>(axes[i][c] / scale);
         texinfo.luxels[i].direction[c] = static_cast<float>(axes[i][c] / luxelSize);
       }
       texinfo.texels[i].offset = static_cast<float>(axes[i][3]);
+      texinfo.luxels[i].offset = static_cast<float>(axes[i][3] * scale / luxelSize);
     }
     side.texinfo = builder_.addTexinfo(texinfo, side.plane);
     const double groups = parseNumber(block.text("smoothing_groups")).value_or(0);

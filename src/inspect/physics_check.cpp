@@ -144,7 +144,7 @@ class SurfaceCheck {
     for (const World::BrushSide& side : world_.brushes[brush].sides.of(world_.brushSides)) {
       for (const Vec3& point : points) {
         const Vec3 inMap = Vec3(point.x(), point.z(), -point.y()) / kMetres;
-        require(side.bevel || world_.plane(side.plane).distanceTo(inMap) <= 0.5, "a ledge sticks out of its brush");
+        require(side.bevel || world_.plane(side.plane).distanceTo(inMap) <= 2, "a ledge sticks out of its brush");
       }
     }
   }

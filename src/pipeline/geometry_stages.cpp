@@ -55,7 +55,7 @@ Tree sealedWorldTree(const Level& level, std::vector<ModelPolygons>& polygons, c
   recipe.hints = world.hints;
   recipe.isInside = [&](const Vec3& point) { return interior.isInside[draft.leafAt(point)]; };
   Tree tree = buildTree(recipe);
-  splitSprawlingLeaves(tree, world);
+  splitSprawlingLeaves(tree, world.structural);
   numberClustersAndAreas(tree);
   return tree;
 }

@@ -9,8 +9,31 @@ namespace {
 constexpr float kFaintest = 2e-5F;
 /// Luxels are traced in square tiles, a packet each.
 constexpr int kTileSide = 4;
-/// The width, in luxels, of the square over which a shadow's edge is averaged.
+/// The width, in luxels, of the square over which a luxel is averaged where its light changes sharply.
 constexpr float kSoftness = 1.5F;
+/// Within this many luxels of a light, its falloff is too steep for one sample.
+constexpr float kNearLight = 3;
+
+/// Aims each lane of a packet of rays to the sun at its own point of the sun's disc.
+void spreadOverSun(const Light& sun, SunPart part, RayPacket& rays) {
+  using Lanes = Eigen::Array<float, kPacketSize, 1>;
+  static const auto kPoints = [] {
+    std::array<std::array<Lanes, 2>, 3> points;
+    for (int i = 0; i < 3 * kPacketSize; ++i) {
+      const auto [set, lane] = std::div(i, kPacketSize);
+      // The halves make a spiral that thickens toward the rim, as Source's sun does. Next lanes are far apart.
+      const double height = set == 0 ? 0 : (2 * lane + set - 0.5) / (2 * kPacketSize);
+      const double angle = 2 * std::numbers::pi * (set == 0 ? 7.0 * lane / kPacketSize : std::numbers::phi * (2 * lane + set));
+      points[set][0][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::cos(angle));
+      points[set][1][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::sin(angle));
+    }
+    return points;
+  }();
+  const auto& [xs, ys] = kPoints.at(static_cast<size_t>(part));
+  const Vec3f u = sun.spread * sun.direction.unitOrthogonal();
+  const Vec3f v = sun.direction.cross(u);
+  for (int axis = 0; axis < 3; ++axis) Lanes::Map(rays.direction[axis].data()) += u[axis] * xs + v[axis] * ys;
+}
 
 struct Tile {
   SampleBlock block;
@@ -66,7 +89,8 @@ class FaceLighter {
         forEachBitOfWord(lanes_[i].reached, [&](int lane) { plane[tiles_[i].luxels[lane]] += weights_[i].maps[map][lane] * light.intensity; });
       }
     }
-    if (anyShadowed) noteShadowEdges(light);
+    const float near = light.kind == Light::Kind::Sun ? 0 : kNearLight * receiver_.luxelSize();
+    if (anyShadowed || receiver_.bounds.exteriorDistance(light.origin.cast<double>()) < near) noteShadowEdges(light, near);
   }
 
   Lightmap finish(float softenAbove) && {
@@ -91,13 +115,22 @@ class FaceLighter {
     std::array<float, kMostMaps> weights;
   };
 
-  void noteShadowEdges(const Light& light) {
+  void noteShadowEdges(const Light& light, float near) {
     constexpr uint8_t kLit = 1;
     constexpr uint8_t kShadowed = 2;
-    // With a border, so that every luxel has four neighbours.
-    const int stride = receiver_.width + 1;
-    states_.assign(static_cast<size_t>(stride) * (receiver_.height + 2), 0);
-    const auto placeOf = [&](int luxel) { return luxel + luxel / receiver_.width + stride; };
+    // A wide sun is first tried at a different point of its rim from each luxel. Where its shadow is partial,
+    // some luxel of any few disagrees with the rest.
+    const int reach = light.spread > 0 ? 2 : 1;
+    const int stride = receiver_.width + reach;  // with a border, so that every luxel has all its neighbours
+    states_.assign(static_cast<size_t>(stride) * (receiver_.height + 2 * reach) + reach, 0);
+    const auto placeOf = [&](int luxel) { return luxel + luxel / receiver_.width * reach + reach * stride + reach; };
+    const auto statesAround = [&](int at) {
+      int seen = states_[at] | states_[at - 1] | states_[at + 1] | states_[at - stride] | states_[at + stride];
+      for (int t = -reach; t <= reach && reach > 1; ++t) {
+        for (int s = -reach; s <= reach; ++s) seen |= states_[at + t * stride + s];
+      }
+      return seen;
+    };
     for (size_t i = 0; i < tiles_.size(); ++i) {
       forEachBitOfWord(lanes_[i].facing, [&](int lane) {
         states_[placeOf(tiles_[i].luxels[lane])] = (lanes_[i].reached >> lane & 1) != 0 ? kLit : kShadowed;
@@ -107,37 +140,49 @@ class FaceLighter {
       forEachBitOfWord(lanes_[i].facing, [&](int lane) {
         const int luxel = tiles_[i].luxels[lane];
         const int at = placeOf(luxel);
-        if ((states_[at] | states_[at - 1] | states_[at + 1] | states_[at - stride] | states_[at + stride]) != (kLit | kShadowed)) return;
+        if (statesAround(at) != (kLit | kShadowed) && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near) return;
         ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, states_[at] == kLit, {}});
         for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[i].maps[map][lane];
       });
     }
   }
 
-  /// A packet of points round a luxel's sample, less those that a wall parts from it.
+  /// A packet of points round a luxel's sample, less those that are off the surface or that a wall parts from it.
   void spreadOver(int luxel, SampleBlock& block) const {
     const Vec3f& middle = samples_.positions[luxel];
-    const Vec3f normal = receiver_.normalAt(middle);
+    const Vec2f inLuxels = receiver_.luxelsOfSample(middle);
+    const bool isInner = samples_.kinds[luxel] == LuxelKind::Inner;
+    const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(receiver_.normalAt(middle));
+    block.maps = receiver_.maps;
+    block.lanes = 0;
     RayPacket ways;
     for (int lane = 0; lane < kPacketSize; ++lane) {
       // No two share a row or a column, so an edge along the grid gets all 16 steps.
-      const float s = (static_cast<float>(lane) + 0.5F) / kPacketSize - 0.5F;
-      const float t = (static_cast<float>((lane * 7 + 3) % kPacketSize) + 0.5F) / kPacketSize - 0.5F;
-      const Vec3f way = kSoftness * (s * receiver_.stepS + t * receiver_.stepT);
-      block.set(lane, middle + way, {normal, normal, normal, normal});
+      const Vec2f offset = kSoftness * ((Vec2f(lane, (lane * 7 + 3) % kPacketSize).array() + 0.5F) / kPacketSize - 0.5F);
+      if (!isInner && !samples_.surface.holds(inLuxels + offset)) continue;
+      const Vec3f way = offset.x() * receiver_.stepS + offset.y() * receiver_.stepT;
+      block.set(lane, middle + way, normals);
       ways.set(lane, middle, way, 1.01F);
     }
-    if (samples_.isObstructed || samples_.kinds[luxel] != LuxelSamples::Kind::Inner) block.lanes = scene_.rays.unblocked(ways, block.lanes);
+    if (block.lanes != 0 && (samples_.isObstructed() || !isInner)) block.lanes = scene_.rays.unblocked(ways, block.lanes);
   }
 
   void soften(const ShadowEdge& edge, const SampleBlock& footprint) {
-    LightWeights unused;
-    const LitLanes lanes = shine(scene_, *edge.light, footprint, unused);
-    if (lanes.facing == 0) return;
-    const float share = static_cast<float>(std::popcount(lanes.reached)) / static_cast<float>(std::popcount(lanes.facing));
+    LightWeights weights;
+    std::array<float, kMostMaps> sums{};
+    int points = 0;
+    for (const SunPart part : {SunPart::FirstHalf, SunPart::SecondHalf}) {
+      points += std::popcount(footprint.lanes);
+      forEachBitOfWord(shine(scene_, *edge.light, footprint, weights, part).reached, [&](int lane) {
+        for (int map = 0; map < receiver_.maps; ++map) sums[map] += weights.maps[map][lane];
+      });
+      if (edge.light->spread == 0) break;
+    }
     std::vector<Rgb>& luxels = lightmap_.luxelsOf(edge.light->style, receiver_);
-    for (int map = 0; map < receiver_.maps; ++map) {
-      luxels[map * receiver_.luxelCount() + edge.luxel] += (share - (edge.wasLit ? 1.0F : 0.0F)) * edge.weights[map] * edge.light->intensity;
+    for (int map = 0; map < receiver_.maps && points > 0; ++map) {
+      Rgb& luxel = luxels[map * receiver_.luxelCount() + edge.luxel];
+      luxel += (sums[map] / static_cast<float>(points) - (edge.wasLit ? edge.weights[map] : 0)) * edge.light->intensity;
+      luxel = luxel.max(0.0F);
     }
   }
 
@@ -160,11 +205,12 @@ std::vector<Rgb>& Lightmap::luxelsOf(int style, const Receiver& receiver) {
   return layers.emplace_back(StyleLayer{style, std::vector<Rgb>(static_cast<size_t>(receiver.luxelCount()) * receiver.maps, Rgb::Zero())}).luxels;
 }
 
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights) {
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights, SunPart part) {
   RayPacket rays;
   const LaneMask facing = weighLight(light, block, weights, rays);
   if (facing == 0) return {0, 0};
   if (light.kind != Light::Kind::Sun) return {facing, scene.rays.unblocked(rays, facing)};
+  if (light.spread > 0) spreadOverSun(light, part, rays);
   // What lies beyond the sky casts no shadow, so it is the first hit that counts.
   scene.rays.intersect(rays, facing);
   LaneMask reached = 0;

@@ -48,6 +48,9 @@ struct LitLanes {
   LaneMask facing;
   LaneMask reached;
 };
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights);
+/// Which points of a wide sun the lanes look at.
+enum class SunPart { Rim, FirstHalf, SecondHalf };
+
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights, SunPart part = SunPart::Rim);
 
 }  // namespace mapc

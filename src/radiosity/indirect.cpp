@@ -10,13 +10,15 @@
 namespace mapc {
 namespace {
 
-/// In patch widths: the four patches round a corner count most, and the eight round those a little.
-constexpr float kRadius = 1.9F;
+/// In patch widths: a corner of the grid reaches the four patches round it, and a point between corners a few more.
+constexpr float kRadius = 1.6F;
 /// Patches that are turned further away than this count for nothing.
 constexpr float kLeastCosine = 0.65F;
-/// Where a brush stands on the face and one corner of a cell is this many times brighter than another, a wall may
-/// run between them, and each luxel is worked out by itself.
-constexpr float kSuspectContrast = 2;
+
+
+/// A slight tilt changes the light this many times faster than the bump maps' steep one does, where the light
+/// varies evenly across the view.
+constexpr float kSlopeAtNormal = 1.25F;
 
 using Maps = std::array<Indirect, kMostMaps>;
 
@@ -24,21 +26,28 @@ class IndirectFilter {
  public:
   IndirectFilter(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light, int index)
       : scene_(scene), patches_(patches), light_(light), receiver_(scene.receivers[index]), index_(index),
-        radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()) {
-    const Bounds reach = grown(receiver_.bounds, radius_);
+        radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()),
+        across_((receiver_.width > receiver_.height ? receiver_.stepS : receiver_.stepT).normalized()) {
+    const Vec3 thin = 1 - receiver_.normal.cast<double>().array().square();
+    const Vec3 margin = receiver_.isSmooth() ? Vec3::Constant(radius_) : Vec3(radius_ * thin.cwiseMax(0.0).cwiseSqrt().array() + 2 * kSampleLift);
+    const Bounds reach(receiver_.bounds.min() - margin, receiver_.bounds.max() + margin);
     const Eigen::AlignedBox3f box = reach.cast<float>();
-    for (const int other : scene.receiversTouching(reach)) {
+    scene.forEachReceiverTouching(reach, [&](int other) {
       const float cosine = scene.receivers[other].normal.dot(receiver_.normal);
-      if (cosine < (receiver_.isSmooth() ? kLeastCosine : 0.999F)) continue;
+      if (cosine < (receiver_.isSmooth() ? kLeastCosine : 0.999F)) return;
       const Range own = patches.gridOf(other).patches;
       for (int number = own.first; number < own.end(); ++number) {
         const Patch& patch = patches.all()[number];
         // It must lie on the same surface, not on a step above or below.
         const float offPlane = std::abs(receiver_.normal.dot(patch.position - receiver_.corner));
         const float allowed = kSampleLift + radius_ * std::sqrt(std::max(0.0F, 1 - cosine * cosine));
-        if (box.contains(patch.position) && offPlane <= allowed) nearby_.push_back({patch.position, number});
+        if (box.contains(patch.position) && offPlane <= allowed) {
+          const float radius = std::min(kRadius * patch.spacing, radius_);
+          nearby_.push_back({patch.position.dot(across_), patch.position, 1 / (radius * radius), std::sqrt(patch.area) / radius, number});
+        }
       }
-    }
+    });
+    std::ranges::sort(nearby_, {}, &Nearby::across);
   }
 
   [[nodiscard]] Maps at(const Vec3f& point) {
@@ -53,19 +62,24 @@ class IndirectFilter {
     const auto add = [&](int patch, float weight) {
       total += weight;
       sum.flat += weight * light_[patch].flat;
+      if (receiver_.isSmooth()) {
+        const Vec3f turn = weight * kSlopeAtNormal * (normal - patches_.all()[patch].normal);
+        for (int axis = 0; axis < 3; ++axis) sum.flat += turn[axis] * light_[patch].slopes[axis];
+      }
       if (receiver_.maps == 1) return;
       sum.tiltedMean += weight * light_[patch].tiltedMean;
       for (size_t axis = 0; axis < 3; ++axis) sum.slopes[axis] += weight * light_[patch].slopes[axis];
     };
     forEachBitOfWord(seen, [&](int lane) { add(chosen_[lane].second, chosen_[lane].first); });
     if (total == 0) {
-      const int own = patches_.at(index_, receiver_.toLuxels(point));
+      const int own = patches_.at(index_, receiver_.luxelsOfSample(point));
       if (own != patches_.black()) add(own, 1);
     }
 
     Maps maps;
     const float scale = total > 0 ? 1 / total : 0;
-    maps.fill(sum.flat * scale);
+    maps.fill((sum.flat * scale).max(0.0F));
+    if (receiver_.maps == 1) return maps;
     const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(normal);
     for (int map = 1; map < receiver_.maps; ++map) {
       const Vec3f tilt = normals[map] - normals[map].dot(normal) * normal;
@@ -76,16 +90,30 @@ class IndirectFilter {
     return maps;
   }
 
+ /// How far apart the patches at a place in luxel space are, in luxels.
+  [[nodiscard]] float spacingAt(const Vec2f& luxel) const {
+    const int patch = patches_.at(index_, luxel);
+    return patch == patches_.black() ? 0 : patches_.all()[patch].spacing / receiver_.luxelSize();
+  }
+
  private:
+  struct Nearby {
+    float across;  ///< Its place along across_, by which the list is sorted.
+    Vec3f position;
+    float perSquaredRadius;
+    float weight;
+    int patch;
+  };
+
   /// The packet's worth of patches with the greatest weights.
   void chooseNearest(const Vec3f& point, const Vec3f& normal) {
     chosen_.clear();
-    for (const auto& [position, number] : nearby_) {
-      const float closeness = 1 - (position - point).squaredNorm() / (radius_ * radius_);
+    const float across = point.dot(across_);
+    for (auto near = std::ranges::lower_bound(nearby_, across - radius_, {}, &Nearby::across); near != nearby_.end() && near->across < across + radius_; ++near) {
+      const float closeness = 1 - (near->position - point).squaredNorm() * near->perSquaredRadius;
       if (closeness <= 0) continue;
-      const Patch& patch = patches_.all()[number];
-      const float likeness = patch.normal.dot(normal) - kLeastCosine;
-      if (likeness > 0) chosen_.emplace_back(closeness * closeness * likeness * likeness * std::sqrt(patch.area), number);
+      const float likeness = receiver_.isSmooth() ? patches_.all()[near->patch].normal.dot(normal) - kLeastCosine : 1;
+      if (likeness > 0) chosen_.emplace_back(closeness * closeness * likeness * likeness * near->weight, near->patch);
     }
     if (chosen_.size() <= kPacketSize) return;
     std::ranges::nth_element(chosen_, chosen_.begin() + kPacketSize, std::greater{});
@@ -98,7 +126,8 @@ class IndirectFilter {
   const Receiver& receiver_;
   int index_;
   float radius_;
-  std::vector<std::pair<Vec3f, int>> nearby_;
+  Vec3f across_;
+  std::vector<Nearby> nearby_;
   std::vector<std::pair<float, int>> chosen_;
 };
 
@@ -118,25 +147,22 @@ class Spreader {
   /// Fills the luxels from column s0 to s1 and row t0 to t1, inclusive.
   void fillCell(int s0, int s1, int t0, int t1) {
     if (!anySampled(s0, s1, t0, t1)) return;
-    const std::array corners{luxelAt(s0, t0), luxelAt(s1, t0), luxelAt(s0, t1), luxelAt(s1, t1)};
-    Eigen::Array4f isOpen;
-    Indirect darkest = Indirect::Constant(std::numeric_limits<float>::infinity());
-    Indirect brightest = Indirect::Zero();
-    for (int i = 0; i < 4; ++i) {
-      isOpen[i] = evaluate(corners[i]) ? 1 : 0;
-      darkest = darkest.min(result_[corners[i]]);
-      brightest = brightest.max(result_[corners[i]]);
-    }
-    const bool mayHoldWall = isOpen.minCoeff() == 0 || (samples_.isObstructed && (brightest > kSuspectContrast * darkest + Indirect(1e-3F, 1e-3F, 1e-3F, 0.02F)).any());
-    if (mayHoldWall && (s1 - s0 > 2 || t1 - t0 > 2)) {
-      const int s = s1 - s0 > 2 ? (s0 + s1) / 2 : s1;
-      const int t = t1 - t0 > 2 ? (t0 + t1) / 2 : t1;
-      fillCell(s0, s, t0, t);
-      if (s < s1) fillCell(s, s1, t0, t);
-      if (t < t1) fillCell(s0, s, t, t1);
-      if (s < s1 && t < t1) fillCell(s, s1, t, t1);
+    const float longest = 1.3F * filter_.spacingAt(Vec2f(s0 + s1, t0 + t1) / 2);
+    const int midS = s1 - s0 > std::max(2, static_cast<int>(longest)) ? (s0 + s1) / 2 : s1;
+    const int midT = t1 - t0 > std::max(2, static_cast<int>(longest)) ? (t0 + t1) / 2 : t1;
+    if (midS < s1 || midT < t1) {
+      fillCell(s0, midS, t0, midT);
+      if (midS < s1) fillCell(midS, s1, t0, midT);
+      if (midT < t1) fillCell(s0, midS, midT, t1);
+      if (midS < s1 && midT < t1) fillCell(midS, s1, midT, t1);
       return;
     }
+
+    const std::array corners{luxelAt(s0, t0), luxelAt(s1, t0), luxelAt(s0, t1), luxelAt(s1, t1)};
+    Eigen::Array4f isOpen;
+    for (int i = 0; i < 4; ++i) isOpen[i] = evaluate(corners[i]) ? 1 : 0;
+    // With no corner to blend from, each luxel is worked out by itself.
+    if (mayHoldWall(corners)) isOpen.setZero();
     for (int t = t0; t <= t1; ++t) {
       for (int s = s0; s <= s1; ++s) {
         const float across = static_cast<float>(s - s0) / static_cast<float>(std::max(s1 - s0, 1));
@@ -151,6 +177,20 @@ class Spreader {
  private:
   [[nodiscard]] int luxelAt(int s, int t) const { return t * receiver_.width + s; }
 
+  /// Whether a brush stands between the corners, one of which is much brighter than another.
+  [[nodiscard]] bool mayHoldWall(const std::array<int, 4>& corners) const {
+    if (!samples_.isObstructed()) return false;
+    Eigen::AlignedBox3f box;
+    Indirect darkest = result_[corners[0]];
+    Indirect brightest = darkest;
+    for (const int corner : corners) {
+      box.extend(samples_.positions[corner]);
+      darkest = darkest.min(result_[corner]);
+      brightest = brightest.max(result_[corner]);
+    }
+    return (brightest > 2 * darkest).any() && std::ranges::any_of(samples_.standing, [&](const ShadowBrush* brush) { return brush->bounds.intersects(box); });
+  }
+
   [[nodiscard]] bool anySampled(int s0, int s1, int t0, int t1) const {
     for (int t = t0; t <= t1; ++t) {
       for (int s = s0; s <= s1; ++s) {
@@ -162,7 +202,7 @@ class Spreader {
 
   /// Returns false for a luxel that is inside a brush.
   bool evaluate(int luxel) {
-    if (samples_.kinds[luxel] == LuxelSamples::Kind::Buried) return false;
+    if (samples_.kinds[luxel] == LuxelKind::Buried) return false;
     if (std::exchange(isKnown_[luxel], 1) == 0) {
       const Maps maps = filter_.at(samples_.positions[luxel]);
       for (int map = 0; map < receiver_.maps; ++map) result_[map * receiver_.luxelCount() + luxel] = maps[map];
@@ -197,8 +237,9 @@ std::vector<Indirect> spreadIndirect(const LitScene& scene, const Patches& patch
   const Receiver& face = scene.receivers[receiver];
   IndirectFilter filter(scene, patches, light, receiver);
   Spreader spreader(filter, face, samples);
-  const std::vector<int> columns = gridLines(face.width, patches.gridOf(receiver).cells[0]);
-  const std::vector<int> rows = gridLines(face.height, patches.gridOf(receiver).cells[1]);
+  const std::array<int, 2> cells = cellCounts(face, patches.luxelsPerSide());
+  const std::vector<int> columns = gridLines(face.width, cells[0]);
+  const std::vector<int> rows = gridLines(face.height, cells[1]);
   for (size_t row = 1; row < rows.size(); ++row) {
     for (size_t column = 1; column < columns.size(); ++column) spreader.fillCell(columns[column - 1], columns[column], rows[row - 1], rows[row]);
   }

@@ -1,6 +1,7 @@
-// A lightmap's grid overhangs its face. A luxel beyond the edge is sampled where it really is, as long as it can be
-// reached from the face: then two faces on one plane agree on the luxels that they share, and no seam shows.
-// If a wall is in the way, it is sampled at the nearest point on the face, so that no light comes through.
+// A lightmap's grid overhangs its face. A luxel beyond the edge is sampled where it really is, as long as the surface
+// goes on that far and nothing is in the way: then two faces on one plane agree on the luxels that they share, and no
+// seam shows. Otherwise it is sampled at the nearest point on the face, so that no light comes through a wall or round
+// a corner.
 
 #include "radiosity/luxel_samples.h"
 
@@ -9,68 +10,7 @@
 namespace mapc {
 namespace {
 
-using Kind = LuxelSamples::Kind;
-
-/// Samples stay this far from a wall that stands on the face's edge.
-constexpr float kWallClearance = 0.5F;
-
-/// The outline of a receiver at the height of its samples.
-class Outline {
- public:
-  explicit Outline(const Receiver& receiver) {
-    const Vec3 normal = receiver.normal.cast<double>();
-    const Winding& corners = receiver.winding;
-    const double inset = std::min<double>(kWallClearance, width(corners) / 4);
-    Winding inner = corners;
-    for (size_t i = 0; i < corners.size(); ++i) {
-      const Plane edge = Plane::through(corners[i], (corners[(i + 1) % corners.size()] - corners[i]).cross(normal).normalized());
-      keepBehind(inner, {edge.normal, edge.dist - inset});
-      const Vec3f inward = -edge.normal.cast<float>();
-      const Vec2f perLuxel(inward.dot(receiver.stepS), inward.dot(receiver.stepT));
-      edges_.push_back({perLuxel, static_cast<float>(-edge.distanceTo(receiver.corner.cast<double>())), perLuxel.lpNorm<1>()});
-    }
-    if (inner.empty()) inner.push_back(centre(corners));
-    for (const Vec3& point : inner) inner_.emplace_back(point.cast<float>() + kSampleLift * receiver.normal);
-  }
-
-  struct Depth {
-    float least;  ///< How far inside the outline the luxel is.
-    Kind kind;
-  };
-
-  [[nodiscard]] Depth depthOf(const Vec2f& luxel) const {
-    Depth depth{std::numeric_limits<float>::infinity(), Kind::Inner};
-    for (const Edge& edge : edges_) {
-      const float inside = edge.atCorner + edge.perLuxel.dot(luxel);
-      depth.least = std::min(depth.least, inside);
-      if (inside < 0.999F * edge.luxelReach) depth.kind = std::max(depth.kind, inside <= -edge.luxelReach ? Kind::Unseen : Kind::Rim);
-    }
-    return depth;
-  }
-
-  /// The nearest point to one that is outside, or nearly so, which keeps clear of the edges.
-  [[nodiscard]] Vec3f nearestTo(const Vec3f& point) const {
-    Vec3f nearest = inner_.front();
-    const Vec3f* from = &inner_.back();
-    for (const Vec3f& to : inner_) {
-      const Vec3f along = to - *from;
-      const Vec3f onEdge = *from + along * std::clamp(along.dot(point - *from) / (along.squaredNorm() + 1e-12F), 0.0F, 1.0F);
-      if ((onEdge - point).squaredNorm() < (nearest - point).squaredNorm()) nearest = onEdge;
-      from = &to;
-    }
-    return nearest;
-  }
-
- private:
-  struct Edge {
-    Vec2f perLuxel;  ///< Depth inside the edge is linear in luxel space.
-    float atCorner;
-    float luxelReach;  ///< How far across the edge a luxel's influence goes.
-  };
-
-  std::vector<Edge> edges_;
-  std::vector<Vec3f> inner_;
-};
+using Kind = LuxelKind;
 
 /// Moves the samples that were pulled onto the face back to their luxels where nothing is in the way.
 void restoreReachable(const LitScene& scene, const Receiver& receiver, std::span<const int> moved,
@@ -94,27 +34,48 @@ void restoreReachable(const LitScene& scene, const Receiver& receiver, std::span
   }
 }
 
+/// A luxel that is only just inside a brush still shows beside it, where the brush's shadow is deepest.
+/// So it is sampled at the nearest point of the face that is out in the open.
+void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
+  const Vec3f buried = samples.positions[luxel];
+  float nearest = receiver.luxelSize();
+  for (const ShadowBrush* brush : samples.standing) {
+    if (!brush->buries(buried)) continue;
+    for (const Eigen::Vector4f& plane : brush->planes) {
+      const Vec3f outward = plane.head<3>() - plane.head<3>().dot(receiver.normal) * receiver.normal;
+      const float depth = -plane.dot(buried.homogeneous());
+      if (depth >= nearest * outward.norm()) continue;
+      const Vec3f open = buried + outward * ((depth + kWallClearance) / outward.squaredNorm());
+      if ((open - buried).norm() > 2 * receiver.luxelSize() || samples.surface.own().depthOf(receiver.luxelsOfSample(open)).least <= 0 || samples.buries(open)) continue;
+      nearest = depth / outward.norm();
+      samples.positions[luxel] = open;
+      samples.kinds[luxel] = Kind::Rim;
+    }
+  }
+}
+
 }  // namespace
 
 LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
-  const Outline outline(receiver);
+  
+  const InnerOutline outline(receiver);
   const Vec3 lift = kSampleLift * receiver.normal.cast<double>();
   const Bounds onFace = receiver.bounds.translated(lift);
-  const Vec3 overhang = (receiver.stepS.cwiseAbs() + receiver.stepT.cwiseAbs()).cast<double>();
-  const std::vector<const ShadowBrush*> nearby = scene.brushesTouching({onFace.min() - overhang, onFace.max() + overhang});
+  const std::vector<const ShadowBrush*> nearby = scene.brushesTouching(receiver.boundsWithin(1, 0).translated(lift));
 
   LuxelSamples samples;
+  samples.surface = FlatSurface(scene, receiver);
   samples.positions.reserve(receiver.luxelCount());
   samples.kinds.reserve(receiver.luxelCount());
   std::vector<int> moved;
   for (int t = 0; t < receiver.height; ++t) {
     for (int s = 0; s < receiver.width; ++s) {
       const Vec2f luxel(static_cast<float>(s), static_cast<float>(t));
-      const Outline::Depth depth = outline.depthOf(luxel);
+      const Edges::Depth depth = samples.surface.own().depthOf(luxel);
       Vec3f position = receiver.pointAt(luxel.x(), luxel.y());
       if (depth.least < kWallClearance) {
         position = outline.nearestTo(position);
-        if (depth.kind != Kind::Unseen) moved.push_back(countOf(samples.kinds));
+        if (depth.kind != Kind::Unseen && samples.surface.holds(luxel)) moved.push_back(countOf(samples.kinds));
       }
       samples.positions.push_back(position);
       samples.kinds.push_back(depth.kind);
@@ -124,14 +85,17 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   // A brush that only borders on the face cannot hold a sample that is on it.
   const Vec3 inset = (1 - receiver.normal.cast<double>().array().abs()).min(onFace.sizes().array() / 4) * kWallClearance / 2;
   const Eigen::AlignedBox3f core = Bounds(onFace.min() + inset, onFace.max() - inset).cast<float>();
-  for (const ShadowBrush* brush : nearby) {
-    if (!brush->bounds.intersects(core)) continue;
-    samples.isObstructed = true;
+  std::ranges::copy_if(nearby, std::back_inserter(samples.standing), [&](const ShadowBrush* brush) { return brush->bounds.intersects(core); });
+  for (const ShadowBrush* brush : samples.standing) {
     for (int luxel = 0; luxel < receiver.luxelCount(); ++luxel) {
       if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = Kind::Buried;
     }
   }
   std::erase_if(moved, [&](int luxel) { return samples.kinds[luxel] == Kind::Buried; });
+  for (int luxel = 0; luxel < receiver.luxelCount() && samples.isObstructed(); ++luxel) {
+    if (samples.kinds[luxel] == Kind::Buried) digOut(luxel, receiver, samples);
+  }
+  
   restoreReachable(scene, receiver, moved, nearby, samples);
   return samples;
 }

@@ -1,27 +1,26 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <span>
 #include <vector>
 
-#include "radiosity/scene.h"
+#include "radiosity/outlines.h"
 
 namespace mapc {
 
 /// Where each luxel of a receiver takes its light from.
 struct LuxelSamples {
-  enum class Kind : uint8_t {
-    Inner,   ///< On the face, and over a luxel from its edge.
-    Rim,     ///< Near the edge, on either side of it.
-    Unseen,  ///< So far off the face that it never shows. Its position is the nearest on the face.
-    Buried,  ///< Inside a brush.
-  };
+  std::vector<Vec3f> positions;  ///< That of an unseen luxel is the nearest on the face.
+  std::vector<LuxelKind> kinds;
+  FlatSurface surface;
+  std::vector<const ShadowBrush*> standing;  ///< The brushes that stand on the face.
 
-  std::vector<Vec3f> positions;
-  std::vector<Kind> kinds;
-  bool isObstructed = false;  ///< Some brush stands on the face.
-
-  [[nodiscard]] bool isSampled(int luxel) const { return kinds[luxel] <= Kind::Rim; }
+  [[nodiscard]] bool isSampled(int luxel) const { return kinds[luxel] <= LuxelKind::Rim; }
+  [[nodiscard]] bool isObstructed() const { return !standing.empty(); }
+  /// For a point on the face.
+  [[nodiscard]] bool buries(const Vec3f& point) const {
+    return std::ranges::any_of(standing, [&](const ShadowBrush* brush) { return brush->buries(point); });
+  }
 };
 
 LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver);

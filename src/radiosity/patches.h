@@ -3,27 +3,21 @@
 #include <span>
 #include <vector>
 
-#include "radiosity/luxel_samples.h"
+#include "radiosity/patch_layout.h"
 #include "support/runner.h"
 
 namespace mapc {
 
-/// A piece of a receiver a few luxels wide: the unit that bounced light is worked out in.
-struct Patch {
-  Vec3f position;  ///< Where it gathers light: its middle, unless that is inside a brush.
-  Vec3f normal;
-  float area;
-  int receiver;
-};
-
-/// Every receiver's lightmap, cut into a grid of cells. A cell that holds some open part of the face is a patch.
+/// The patches of all receivers, numbered in one list.
 class Patches {
  public:
   Patches(const LitScene& scene, std::span<const LuxelSamples> samples, int luxelsPerSide, Runner& runner);
 
+  /// Says which patch each part of a lightmap belongs to.
   struct Grid {
-    std::array<int, 2> cells;  ///< Each way.
+    CellCounts cells;
     Vec2f cellsPerLuxel;
+    bool isByLuxel;  ///< Each luxel is the middle of a cell of its own.
     int firstCell;
     Range patches;
   };
@@ -37,18 +31,29 @@ class Patches {
   [[nodiscard]] int black() const { return countOf(patches_) + 1; }
 
   /// The patch at a point in a receiver's luxel space, or the nearest one.
-  [[nodiscard]] int at(int receiver, const Vec2f& luxel) const {
+  [[nodiscard]] int at(int receiver, Vec2f luxel) const {
     const Grid& grid = grids_[receiver];
-    const int s = std::clamp(static_cast<int>(luxel.x() * grid.cellsPerLuxel.x()), 0, grid.cells[0] - 1);
-    const int t = std::clamp(static_cast<int>(luxel.y() * grid.cellsPerLuxel.y()), 0, grid.cells[1] - 1);
+    luxel = grid.isByLuxel ? Vec2f(luxel.array() + 0.5F) : Vec2f(luxel.cwiseProduct(grid.cellsPerLuxel));
+    const int s = std::clamp(static_cast<int>(luxel.x()), 0, grid.cells[0] - 1);
+    const int t = std::clamp(static_cast<int>(luxel.y()), 0, grid.cells[1] - 1);
     return patchOfCell_[grid.firstCell + t * grid.cells[0] + s];
   }
+
+  
 
   /// What a traced ray found.
   [[nodiscard]] int hitBy(const RayPacket& packet, int lane) const {
     const int tag = scene_.tagHit(packet, lane);
     if (tag < 0) return tag == LitScene::kSky ? sky() : black();
-    return packet.hitFront(lane) ? at(tag, scene_.receivers[tag].toLuxels(packet.hitPoint(lane))) : black();
+    if (!packet.hitFront(lane)) return black();
+    const Receiver& receiver = scene_.receivers[tag];
+    Vec2f luxel = receiver.toLuxels(packet.hitPoint(lane));
+    if (grids_[tag].isByLuxel) {
+      // Of the luxels round the hit, the one toward a distant origin is on the near side of any wall.
+      const Eigen::Array2f back = receiver.toLuxels(packet.originOf(lane)) - luxel;
+      luxel.array() += (back.abs() > 1).select(back.sign() / 2, 0.0F);
+    }
+    return at(tag, luxel);
   }
 
   /// Stores for each patch of the receiver the mean of a lightmap over it.
@@ -61,16 +66,5 @@ class Patches {
   std::vector<int> patchOfCell_;
   std::vector<Patch> patches_;
 };
-
-/// A part of a receiver's face within one cell of a grid over its lightmap.
-struct Cell {
-  Vec3f middle = Vec3f::Zero();  ///< On the face.
-  float area = 0;
-};
-
-/// How many cells of about `luxelsPerSide` cover the lightmap each way.
-std::array<int, 2> cellCounts(const Receiver& receiver, int luxelsPerSide);
-/// The cells, row by row.
-std::vector<Cell> cutIntoCells(const Receiver& receiver, std::array<int, 2> counts);
 
 }  // namespace mapc

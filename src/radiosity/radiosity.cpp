@@ -20,9 +20,9 @@ struct Effort {
 };
 
 constexpr std::array kEfforts{
-    Effort{8, 64, 32, std::numeric_limits<float>::max()},  // fast
-    Effort{4, 128, 128, 0.08F},                            // normal
-    Effort{2, 256, 512, 0.02F},                            // final
+    Effort{12, 32, 32, std::numeric_limits<float>::max()},  // fast
+    Effort{4, 64, 128, 0.08F},                            // normal
+    Effort{3, 512, 512, 0.02F},                            // final
 };
 
 std::vector<Light> allLights(const LitScene& scene, const LightSources& sources) {

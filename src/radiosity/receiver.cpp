@@ -51,7 +51,7 @@ Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, s
 
 Vec3f Receiver::normalAt(const Vec3f& point) const {
   // The face is a fan of triangles about its middle, where the normal is the face's own.
-  const Vec2f offset = toLuxels(point - kSampleLift * normal) - middle_;
+  const Vec2f offset = luxelsOfSample(point) - middle_;
   for (size_t i = 0; i < fan_.size(); ++i) {
     const Spoke& a = fan_[i];
     const Spoke& b = fan_[(i + 1) % fan_.size()];
@@ -68,7 +68,7 @@ Vec3f Receiver::normalAt(const Vec3f& point) const {
 }
 
 std::array<Vec3f, kMostMaps> Receiver::mapNormals(const Vec3f& smoothed) const {
-  if (maps == 1) return {smoothed, smoothed, smoothed, smoothed};
+  
   Vec3f y = smoothed.cross(textureS_);
   y = y.squaredNorm() > 1e-12F ? y.normalized() : smoothed.unitOrthogonal();
   const Vec3f x = y.cross(smoothed);

@@ -37,10 +37,18 @@ struct Receiver {
   [[nodiscard]] Vec3f pointAt(float s, float t) const { return corner + s * stepS + t * stepT; }
   [[nodiscard]] Vec2f toLuxels(const Vec3f& point) const { return toLuxels_ * (point - corner + kSampleLift * normal); }
 
+  /// The luxel coordinates of a point at the height of the samples.
+  [[nodiscard]] Vec2f luxelsOfSample(const Vec3f& point) const { return toLuxels_ * (point - corner); }
+  /// Round all that is within so many luxels of the face along its plane, and then within `margin`.
+  [[nodiscard]] Bounds boundsWithin(double luxels, double margin) const {
+    const Vec3 reach = luxels * (stepS.cwiseAbs() + stepT.cwiseAbs()).cast<double>() + Vec3::Constant(margin);
+    return {bounds.min() - reach, bounds.max() + reach};
+  }
+
   [[nodiscard]] bool isSmooth() const { return !fan_.empty(); }
   /// The smoothed normal at a point on or near the face.
   [[nodiscard]] Vec3f normalAt(const Vec3f& point) const;
-  /// The direction that each map faces, about a smoothed normal.
+  /// The direction that each map of a bumped face would face, about a smoothed normal.
   [[nodiscard]] std::array<Vec3f, kMostMaps> mapNormals(const Vec3f& smoothed) const;
 
  private:

@@ -24,7 +24,7 @@ bool ShadowBrush::buries(const Vec3f& point) const {
   return std::ranges::all_of(planes, [&](const Eigen::Vector4f& plane) { return plane.dot(extended) <= kMargin; });
 }
 
-LitScene::LitScene(const World& source) : world(source), tree(source.treeOf(source.models.front())) {
+LitScene::LitScene(const World& source) : world(source), tree(source.treeOf(source.models.front())), beyond_(source.isSealed() ? kBlack : kSky) {
   const std::vector<const Entity*> entities = world.modelEntities();
   std::vector<Bounds> boxes;
   for (int model = 0; model < countOf(world.models); ++model) {

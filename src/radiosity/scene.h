@@ -34,13 +34,16 @@ class LitScene {
   RayScene rays;
   std::vector<int> skyClusters;  ///< Those with a sky face.
 
-  /// The tag of what a traced ray hit. A ray that leaves the map has found the sky.
+  /// The tag of what a traced ray hit. A ray that leaves the map went out by its leak, or by a hairline crack.
   [[nodiscard]] int tagHit(const RayPacket& packet, int lane) const {
-    return packet.triangle[lane] < 0 ? kSky : rays.tagOf(packet.triangle[lane]);
+    return packet.triangle[lane] < 0 ? beyond_ : rays.tagOf(packet.triangle[lane]);
   }
 
   [[nodiscard]] std::vector<const ShadowBrush*> brushesTouching(const Bounds& box) const;
-  [[nodiscard]] std::vector<int> receiversTouching(const Bounds& box) const { return receiverTree_.touching(box); }
+  template <class Visit>
+  void forEachReceiverTouching(const Bounds& box, const Visit& visit) const {
+    receiverTree_.forEach([&](const Bounds& other) { return box.intersects(other); }, visit);
+  }
   [[nodiscard]] bool isBuried(const Vec3f& point) const;
   [[nodiscard]] int clusterAt(const Vec3f& point) const { return tree.leaves[tree.leafAt(point.cast<double>())].cluster; }
 
@@ -49,6 +52,7 @@ class LitScene {
   void addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners);
   void findClusters();
 
+  int beyond_;
   std::vector<ShadowBrush> brushes_;
   BoundsTree brushTree_;
   BoundsTree receiverTree_;

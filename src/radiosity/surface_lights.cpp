@@ -1,6 +1,6 @@
 #include "radiosity/surface_lights.h"
 
-#include "radiosity/patches.h"
+#include "radiosity/cells.h"
 
 namespace mapc {
 namespace {
@@ -23,7 +23,7 @@ std::vector<Cell> cellsOf(const World& world, int face, const Vec3& origin) {
     piece.stepS *= range.sizes().x() / static_cast<float>(std::max(piece.width - 1, 1));
     piece.stepT *= range.sizes().y() / static_cast<float>(std::max(piece.height - 1, 1));
   }
-  return cutIntoCells(piece, cellCounts(piece, kLuxelsPerLight));
+  return Cell::of(piece).divided(cellCounts(piece, kLuxelsPerLight));
 }
 
 }  // namespace
@@ -43,12 +43,13 @@ std::vector<Light> surfaceLights(const World& world, const std::map<int, Rgb>& g
       const Texture& texture = world.textures[texinfo.texture];
       const double repeatsPerArea = texinfo.texels[0].vector().norm() * texinfo.texels[1].vector().norm() / std::max(1.0, 1.0 * texture.width * texture.height);
       for (const Cell& cell : cellsOf(world, face, origin)) {
+        if (cell.winding.empty()) continue;
         Light light;
         light.kind = Light::Kind::Surface;
         light.direction = world.planes[world.faces[face].plane].normal;
-        light.origin = cell.middle + kLift * light.direction;
-        light.area = cell.area;
-        light.intensity = glow->second * static_cast<float>(100 * 100 * repeatsPerArea * cell.area);
+        light.origin = centre(cell.winding).cast<float>() + kLift * light.direction;
+        light.area = static_cast<float>(area(cell.winding));
+        light.intensity = glow->second * static_cast<float>(100 * 100 * repeatsPerArea * light.area);
         light.flags = light.intensity.maxCoeff() < kDimIntensity ? Light::kInAmbientCubes : 0;
         if (light.intensity.maxCoeff() > 0) lights.push_back(light);
       }

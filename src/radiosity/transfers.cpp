@@ -143,7 +143,7 @@ void Transfers::addTilts(int group, int lane, std::span<const Indirect> sent, Pa
   const Patch& patch = patches_.all()[groups_[group].patches[lane]];
   const Receiver& receiver = scene_.receivers[patch.receiver];
   light.tiltedMean = kTiltedShare * light.flat;
-  if (receiver.maps == 1) return;
+  if (receiver.maps == 1 && !receiver.isSmooth()) return;
 
   const std::array<Vec3f, kMostMaps> normals = receiver.mapNormals(patch.normal);
   Eigen::Matrix<float, 4, 3> facing = Eigen::Matrix<float, 4, 3>::Zero();

@@ -35,6 +35,7 @@ struct Light {
   float cosOuter = 0;  ///< dark outside this one,
   float exponent = 0;  ///< and between them follows this power.
   float area = 0;      ///< Of a surface light.
+  float spread = 0;    ///< The sine of the sun's apparent radius.
 
   // Only the game reads these, when it lights models.
   static constexpr int kInAmbientCubes = 1;
@@ -52,7 +53,7 @@ inline bool shineAlike(const Light& a, const Light& b) {
   return a.kind == b.kind && a.origin == b.origin && a.direction == b.direction &&
          (a.intensity == b.intensity).all() && a.style == b.style && a.falloff == b.falloff &&
          a.cosInner == b.cosInner && a.cosOuter == b.cosOuter && a.exponent == b.exponent && a.radius == b.radius &&
-         a.flags == b.flags;
+         a.spread == b.spread && a.flags == b.flags;
 }
 
 }  // namespace mapc

@@ -73,6 +73,15 @@ class Writer {
     put(lump, version, records, kFace);
   }
 
+  /// Whether the world carries the unindexed cubes of 2006, which the reader left as they were.
+  [[nodiscard]] bool hasOldAmbient() const {
+    const auto hasRaw = [&](const LightingLumps& lumps) {
+      const auto raw = world_.otherLumps.find(lumps.ambient);
+      return raw != world_.otherLumps.end() && !raw->second.bytes.empty();
+    };
+    return std::ranges::any_of(kLightingLumps, hasRaw);
+  }
+
   void putLighting(DynamicRange range) {
     const Lighting& lighting = world_.lighting(range);
     const LightingLumps& lumps = kLightingLumps[static_cast<size_t>(range)];
@@ -85,7 +94,7 @@ class Writer {
     if (!lighting.leafAmbient.empty()) {
       put(lumps.leafAmbient, 0, lighting.leafAmbient, kLeafAmbientRecord);
       put(lumps.ambient, 1, lighting.ambient, kAmbientSample);
-    } else if (lumps_[lumps.ambient].bytes.empty()) {
+    } else if (!hasOldAmbient()) {
       // A range that was not lit still has a sample for each leaf: a black one.
       std::vector<Range> index;
       for (int leaf = 0; leaf < countOf(world_.leaves); ++leaf) index.push_back({leaf, 1});

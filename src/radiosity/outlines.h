@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "radiosity/scene.h"
+
+// Where the luxels of a receiver lie, relative to its polygon and to its neighbours'.
+namespace mapc {
+
+/// Samples stay this far from a wall that stands on the face's edge.
+inline constexpr float kWallClearance = 0.5F;
+
+enum class LuxelKind : uint8_t {
+  Inner,   ///< On the face, and over a luxel from its edge.
+  Rim,     ///< Near the edge, on either side of it.
+  Unseen,  ///< So far off the face that it never shows.
+  Buried,  ///< Deep inside a brush.
+};
+
+/// The edges of a polygon in a receiver's plane, in its luxel space.
+class Edges {
+ public:
+  Edges(const Winding& corners, const Receiver& receiver);
+
+  struct Depth {
+    float least;  ///< How far inside the polygon the luxel is, in map units.
+    LuxelKind kind;
+  };
+
+  [[nodiscard]] Depth depthOf(const Vec2f& luxel) const {
+    Depth depth{std::numeric_limits<float>::infinity(), LuxelKind::Inner};
+    for (const Edge& edge : edges_) {
+      const float inside = edge.atCorner + edge.perLuxel.dot(luxel);
+      depth.least = std::min(depth.least, inside);
+      if (inside < 0.999F * edge.luxelReach) depth.kind = std::max(depth.kind, inside <= -edge.luxelReach ? LuxelKind::Unseen : LuxelKind::Rim);
+    }
+    return depth;
+  }
+
+ private:
+  struct Edge {
+    Vec2f perLuxel;  ///< Depth inside the edge is linear in luxel space.
+    float atCorner;
+    float luxelReach;  ///< How far across the edge a luxel's influence goes.
+  };
+
+  std::vector<Edge> edges_;
+};
+
+/// A receiver together with the faces that carry on its plane round it.
+class FlatSurface {
+ public:
+  FlatSurface() = default;
+  FlatSurface(const LitScene& scene, const Receiver& receiver);
+
+  [[nodiscard]] const Edges& own() const { return polygons_.front(); }
+  [[nodiscard]] bool holds(const Vec2f& luxel) const;
+
+ private:
+  std::vector<Edges> polygons_;
+};
+
+/// The part of a receiver that is clear of its edges, at the height of its samples.
+class InnerOutline {
+ public:
+  explicit InnerOutline(const Receiver& receiver);
+
+  /// For a point that is outside, or nearly so.
+  [[nodiscard]] Vec3f nearestTo(const Vec3f& point) const;
+
+ private:
+  std::vector<Vec3f> corners_;
+};
+
+}  // namespace mapc

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "radiosity/cells.h"
+#include "radiosity/luxel_samples.h"
+
+namespace mapc {
+
+/// A piece of a receiver a few luxels wide: the unit that bounced light is worked out in.
+struct Patch {
+  Vec3f position;  ///< Where it gathers light: its middle, unless that is inside a brush.
+  Vec3f normal;
+  float area;
+  float spacing;  ///< How far apart patches are round here.
+  int receiver;
+};
+
+/// One receiver's patches, and a grid over its lightmap that says which is where.
+struct PatchLayout {
+  std::vector<Patch> patches;
+  CellCounts cells{};
+  std::vector<int> patchOfCell;  ///< -1 where there is none.
+  bool isByLuxel = false;        ///< Each luxel is the middle of a cell of its own.
+};
+
+/// Patches are `luxelsPerSide` wide in the open, and half that near other surfaces, where indirect light changes fast.
+/// Where a wall stands across one, the luxels on each side of it belong to different patches.
+PatchLayout layPatches(const LitScene& scene, int receiver, const LuxelSamples& samples, int luxelsPerSide);
+
+}  // namespace mapc
