@@ -88,7 +88,7 @@ std::map<std::pair<int, int>, int> drawnEdges(const World& world) {
 }  // namespace
 
 TEST_CASE("a room turned and moved off the grid never leaks, and without a wall always does") {
-  const int seed = GENERATE(range(0, 120));
+  const int seed = GENERATE(range(0, 5000));
   CAPTURE(seed);
   Random random(seed);
   const Eigen::Isometry3d motion = random.motion(6000);
@@ -114,7 +114,7 @@ TEST_CASE("a room turned and moved off the grid never leaks, and without a wall 
 }
 
 TEST_CASE("in a pile of brushes, contents are those of the brushes and each exposed point has one face") {
-  const int seed = GENERATE(range(0, 40));
+  const int seed = GENERATE(range(0, 1500));
   CAPTURE(seed);
   Random random(seed);
   const Pile pile(random, seed % 2 == 1);
@@ -154,8 +154,11 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
         if (isCovered(Vec3::Zero()) || std::ranges::any_of(around, isCovered) || !pile.room.contains(pile.motion.inverse() * before)) continue;
         REQUIRE(faces.size() == 1);
         const Plane stored = world.plane(world.faces[faces.front()].plane);
-        const std::span listed = world.leaves[tree.leafAt(point + (0.001 - stored.distanceTo(point)) * stored.normal)].faces.of(world.leafFaces);
-        REQUIRE(std::ranges::count(listed, faces.front()) == 1);
+        const auto isListedAt = [&](double height) {
+          const World::Leaf& leaf = world.leaves[tree.leafAt(point + (height - stored.distanceTo(point)) * stored.normal)];
+          return std::ranges::count(leaf.faces.of(world.leafFaces), faces.front()) == 1;
+        };
+        REQUIRE((isListedAt(0.001) || isListedAt(0.06) || isListedAt(0.4)));
         ++exposed;
       }
     }

@@ -106,8 +106,10 @@ Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants)
 
 void keepPolygonsFacing(const Interior& interior, const Tree& tree, std::vector<Polygon>& polygons) {
   std::erase_if(polygons, [&](const Polygon& polygon) {
+    const Vec3& normal = polygon.side->plane.normal;
+    if (width(polygon.winding) >= kVertexDistance && interior.isInside[tree.leafBefore(polygon.winding, normal)]) return false;
     double inside = 0;
-    tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, const Winding& piece) {
+    tree.forEachLeafFacing(polygon.winding, normal, [&](int leaf, const Winding& piece) {
       if (interior.isInside[leaf]) inside = std::max(inside, width(piece));
     });
     // An outer polygon may overhang into the map by a hair; a polygon that is itself that thin has to stay.

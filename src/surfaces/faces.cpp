@@ -105,6 +105,10 @@ void findLeaves(DraftFace& face, const Tree& tree) {
   tree.forEachLeafFacing(from, face.winding, face.plane.normal, [&](int leaf, const Winding&) {
     if (!tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
   });
+  if (!face.leaves.empty()) return;
+  // That leaf need not be below the face's node, and the engine draws a node's faces only from leaves that are.
+  face.node = kOnNoNode;
+  if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); !tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
 }
 
 /// Refuses a side whose lightmaps alone would pass the limit on faces, before they are made.
@@ -161,6 +165,7 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
 
   std::vector<DraftFace> faces;
   for (std::vector<DraftFace>& group : finished) std::ranges::move(group, std::back_inserter(faces));
+  std::ranges::stable_partition(faces, [](const DraftFace& face) { return face.node == kOnNoNode; });
   return faces;
 }
 

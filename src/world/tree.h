@@ -47,6 +47,10 @@ struct Tree {
 
   [[nodiscard]] int leafAt(const Vec3& point) const;
 
+  /// The leaf just in front of the middle of a surface. Rounding leaves chips of space too small to be reached,
+  /// which are filled in; this looks past them.
+  [[nodiscard]] int leafBefore(const Winding& winding, const Vec3& normal) const;
+
   using PieceVisitor = std::function<void(int leaf, Winding piece)>;
 
   /// Cuts a surface that faces `normal` into the leaves that it looks into.
