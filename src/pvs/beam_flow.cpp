@@ -1,7 +1,7 @@
 // Classic portal flow follows every chain of portals from the source by itself, and in open maps the number of
 // chains is exponential. But what can be seen beyond a portal depends only on which lines get that far, not on
-// the way that they came. So each passage keeps a few beams, each a set of lines given by a part of the source
-// and a part of the passage's portal, and a line that arrives by another way is merged into one of them.
+// the way that they came. So each passage keeps a few beams, each the lines from the source through one part
+// of the passage's portal, and a line that arrives by another way is merged into one of them.
 // A merged beam holds all the lines of both, and some more, so nothing visible is ever lost. A beam flows on
 // only when it has grown, and the nearest goes first, so that most have all their lines before they do.
 
@@ -16,7 +16,7 @@
 // foreach_target.h must come first.
 #include "pvs/beam_geometry-inl.h"
 
-extern long gPops, gBeams, gOffers, gTests; extern int gNarrow, gOrder;
+
 HWY_BEFORE_NAMESPACE();
 namespace mapc::HWY_NAMESPACE {
 
@@ -29,7 +29,9 @@ class BeamFlow {
       : task_(task), graph_(task.graph), source_(graph_.portalOf(task.source)), sourcePlane_(graph_.planeOf(task.source)),
         directions_(extentDirections()), visible_(visible), words_(visible.size()), scratch_(scratch), might_(words_), onward_(words_) {
     scratch_.beams.clear();
-    scratch_.firstBeams.assign(graph_.passageCount(), -1);
+    scratch_.parts.clear();
+    scratch_.firstBeams.resize(graph_.passageCount(), -1);
+    traceOutline(source_.polygon, source_, sourceOutline_);
   }
 
   void run() {
@@ -40,9 +42,9 @@ class BeamFlow {
       const auto index = static_cast<uint32_t>(scratch_.queue.back());
       scratch_.queue.pop_back();
       scratch_.beams[index].isQueued = false;
-      if (intersect(mightOf(index), mightOf(index), might_.data())) advance(scratch_.beams[index]);
+      if (intersect(mightOf(index), mightOf(index), might_.data())) advance(scratch_.beams[index].passage, scratch_.parts[index]);
     }
-    gBeams += scratch_.beams.size();
+    for (const Beam& beam : scratch_.beams) scratch_.firstBeams[beam.passage.number] = -1;
   }
 
  private:
@@ -65,15 +67,12 @@ class BeamFlow {
     if (!testBit(might_, exit.to) || isOnPlaneOf(task_.source, exit)) return;
     const FlowPortal& portal = graph_.portalOf(exit);
     LanePolygon pass = portal.polygon;
-    LanePolygon source = source_.polygon;
-    if (!keepInFront(pass, sourcePlane_) || !keepInFront(source, graph_.planeOf(exit).flipped())) return;
+    if (!keepInFront(pass, sourcePlane_) || !reachesInFront(source_.polygon, graph_.planeOf(exit).flipped())) return;
     setBit(visible_, exit.to);
     if (!intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data())) return;
-    Beam beam;
-    measureExtent(pass, portal, directions_, portal.whole, beam.pass);
-    measureExtent(source, source_, directions_, source_.whole, beam.source);
-    beam.passage = exit;
-    offer(beam);
+    Extent part;
+    measureExtent(pass, portal, directions_, part);
+    offer(exit, part);
   }
 
   [[nodiscard]] HWY_INLINE bool isOnPlaneOf(Passage a, Passage b) const {
@@ -82,59 +81,57 @@ class BeamFlow {
     return p.dist == q.dist && p.normal == q.normal;
   }
 
-  /// Sends a beam through each exit of the cluster that it has reached. Takes a copy, as the list of beams grows.
-  void advance(const Beam beam) {  // NOLINT(performance-unnecessary-value-param)
-    ++gPops;
-    const FlowPlane passPlane = graph_.planeOf(beam.passage);
-    Outline source;
-    Outline pass;
-    traceOutline(beam.source, source_, directions_, source);
-    traceOutline(beam.pass, graph_.portalOf(beam.passage), directions_, pass);
-    if (source.count == 0 || pass.count == 0) return;
-    const Wedge wedge(source, sourcePlane_, pass, passPlane);
-    LanePolygon sourcePolygon;
-    if (!polygonOf(source, sourcePolygon)) sourcePolygon = source_.polygon;
-
-    for (const Passage exit : graph_.exitsOf(beam.passage.to)) {
-      if (!testBit(might_, exit.to)) continue;
+  /// Lists the exits that lead to something which the beam in hand has yet to find.
+  HWY_INLINE size_t findOpenExits(int cluster) {
+    const std::span<const Passage> exits = graph_.exitsOf(cluster);
+    if (scratch_.exits.size() < exits.size()) scratch_.exits.resize(exits.size());
+    size_t count = 0;
+    // There is no telling which way these tests go, so they decide no branch.
+    for (const Passage exit : exits) {
+      scratch_.exits[count] = exit;
+      count += testBit(might_, exit.to) ? 1 : 0;
+    }
+    const size_t reachable = std::exchange(count, 0);
+    for (size_t i = 0; i < reachable; ++i) {
+      const Passage exit = scratch_.exits[count] = scratch_.exits[i];
+      hwy::Prefetch(&graph_.portalOf(exit).polygon);
       const bool leadsOn = intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data());
-      if (!leadsOn && testBit(visible_, exit.to)) continue;
-      ++gTests;
+      count += static_cast<size_t>(leadsOn) | static_cast<size_t>(!testBit(visible_, exit.to));
+    }
+    return count;
+  }
+
+  /// Sends a beam through each exit of the cluster that it has reached.
+  void advance(Passage entry, const Extent& part) {
+    Outline pass;
+    traceOutline(part, graph_.portalOf(entry), directions_, pass);
+    const size_t exits = findOpenExits(entry.to);
+    if (exits == 0 || pass.count == 0) return;
+    const FlowPlane passPlane = graph_.planeOf(entry);
+    LanePolygon source = source_.polygon;
+    keepInFront(source, passPlane.flipped());
+    const Wedge wedge(sourceOutline_, source, sourcePlane_, pass, passPlane);
+
+    for (const Passage exit : std::span(scratch_.exits).first(exits)) {
       const FlowPortal& portal = graph_.portalOf(exit);
       uint32_t cutting = 0;
-      if (!wedge.admits(portal.polygon, cutting) || isOnPlaneOf(beam.passage, exit) || isOnPlaneOf(task_.source, exit)) continue;
+      if (!wedge.admits(portal.polygon, cutting) || isOnPlaneOf(entry, exit) || isOnPlaneOf(task_.source, exit)) continue;
       LanePolygon target = portal.polygon;
-      LanePolygon narrowed = sourcePolygon;
-      const FlowPlane exitPlane = graph_.planeOf(exit);
-      if (!keepInFront(narrowed, exitPlane.flipped()) || !wedge.clip(target, cutting) || !keepInFront(target, sourcePlane_)) continue;
+      if (!reachesInFront(source, graph_.planeOf(exit).flipped()) || !wedge.clip(target, cutting) || !keepInFront(target, sourcePlane_)) continue;
       setBit(visible_, exit.to);
-      if (!leadsOn) continue;
-
-      Beam next;
-      next.passage = exit;
-      measureExtent(target, portal, directions_, portal.whole, next.pass);
-      if (gNarrow) {
-      // Seen back from the exit, only part of the source shows through the pass.
-      Outline reached;
-      traceOutline(next.pass, portal, directions_, reached);
-      const Wedge back(reached, exitPlane.flipped(), pass, passPlane.flipped());
-      if (!back.admits(narrowed, cutting) || !back.clip(narrowed, cutting)) continue;
-      }
-      measureExtent(narrowed, source_, directions_, beam.source, next.source);
-      offer(next);
+      if (!intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data())) continue;
+      Extent reached;
+      measureExtent(target, portal, directions_, reached);
+      offer(exit, reached);
     }
   }
 
-  /// The product of the two parts' perimeters, to a factor, for the union of two beams.
-  static HWY_INLINE float sizeOfUnion(const Beam& a, const Beam& b) {
+  /// The perimeter of the union of two parts, to a factor.
+  static HWY_INLINE float sizeOfUnion(const Extent& a, const Extent& b) {
     const DirectionLanes d;
-    auto source = hn::Zero(d);
-    auto pass = hn::Zero(d);
-    for (size_t i = 0; i < kDirections; i += hn::Lanes(d)) {
-      source = hn::Add(source, hn::Max(hn::Load(d, &a.source.reach[i]), hn::Load(d, &b.source.reach[i])));
-      pass = hn::Add(pass, hn::Max(hn::Load(d, &a.pass.reach[i]), hn::Load(d, &b.pass.reach[i])));
-    }
-    return hn::GetLane(hn::SumOfLanes(d, source)) * hn::GetLane(hn::SumOfLanes(d, pass));
+    auto sum = hn::Zero(d);
+    for (size_t i = 0; i < kDirections; i += hn::Lanes(d)) sum = hn::Add(sum, hn::Max(hn::Load(d, &a.reach[i]), hn::Load(d, &b.reach[i])));
+    return hn::GetLane(hn::SumOfLanes(d, sum));
   }
 
   /// Returns whether the extent grew by enough to matter.
@@ -166,51 +163,45 @@ class BeamFlow {
   }
 
   /// Adds a beam, whose clusters are in onward_, to those of its passage.
-  void offer(Beam& beam) {
-    ++gOffers;
+  void offer(Passage passage, const Extent& part) {
     std::vector<Beam>& beams = scratch_.beams;
-    int& first = scratch_.firstBeams[beam.passage.number];
-    beam.size = sizeOfUnion(beam, beam);
+    int& first = scratch_.firstBeams[passage.number];
+    const float ownSize = sizeOfUnion(part, part);
     int best = -1;
     int count = 0;
     float leastGrowth = std::numeric_limits<float>::infinity();
     float bestSize = 0;
     for (int index = first; index >= 0; index = beams[index].next, ++count) {
-      const float size = sizeOfUnion(beams[index], beam);
-      if (const float growth = size / std::max({beams[index].size, beam.size, 1e-9F}); growth < leastGrowth) {
+      const float size = sizeOfUnion(scratch_.parts[index], part);
+      if (const float growth = size / std::max({beams[index].size, ownSize, 1e-9F}); growth < leastGrowth) {
         std::tie(leastGrowth, best, bestSize) = std::tuple(growth, index, size);
       }
     }
 
     if (best >= 0 && (leastGrowth <= task_.precision.mergeGrowth || count >= task_.precision.beamsPerPassage)) {
-      Beam& merged = beams[best];
-      merged.size = bestSize;
-      const bool sourceGrew = unite(merged.source, beam.source);
-      const bool passGrew = unite(merged.pass, beam.pass);
+      beams[best].size = bestSize;
+      const bool partGrew = unite(scratch_.parts[best], part);
       const bool mightGrew = uniteMight(best);
-      if ((sourceGrew || passGrew || mightGrew) && !merged.isQueued) enqueue(best);
+      if ((partGrew || mightGrew) && !beams[best].isQueued) enqueue(best);
       return;
     }
-    beam.next = std::exchange(first, countOf(beams));
-    beams.push_back(beam);
+    beams.push_back({passage, std::exchange(first, countOf(beams)), ownSize, false});
+    scratch_.parts.push_back(part);
     if (scratch_.mights.size() < beams.size() * words_) scratch_.mights.resize(2 * beams.size() * words_);
-    std::ranges::copy(onward_, mightOf(first));
+    intersect(onward_.data(), onward_.data(), mightOf(first));
     enqueue(first);
   }
 
-  void enqueue(int index) {
+  HWY_INLINE void enqueue(int index) {
     Beam& beam = scratch_.beams[index];
     beam.isQueued = true;
-    const FlowPortal& portal = graph_.portalOf(beam.passage);
-    Vec3f at = portal.origin;
-    if (gOrder >= 1) at += portal.u * (beam.pass.reach[0] - beam.pass.reach[8]) / 2 + portal.v * (beam.pass.reach[4] - beam.pass.reach[12]) / 2;
-    float distance = (at - source_.origin).squaredNorm();
-    if (gOrder == 2) { distance = std::sqrt(distance) + 0.25f*(beam.pass.reach[0] + beam.pass.reach[8]+beam.pass.reach[4] + beam.pass.reach[12]); }
+    const float distance = (graph_.portalOf(beam.passage).origin - source_.origin).squaredNorm();
     // Positive floats sort as their bits do.
     scratch_.queue.push_back(uint64_t{std::bit_cast<uint32_t>(distance)} << 32 | static_cast<uint32_t>(index));
     std::ranges::push_heap(scratch_.queue, std::greater{});
   }
 
+  Outline sourceOutline_;
   const FlowTask& task_;
   const FlowGraph& graph_;
   const FlowPortal& source_;

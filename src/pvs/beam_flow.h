@@ -12,10 +12,8 @@ struct BeamPrecision {
   float mergeGrowth;  ///< Two beams become one if that is at most this many times the size of the larger.
 };
 
-/// The sightlines that pass through one part of the source portal and one part of another portal.
+/// The sightlines from the source portal that pass through one part of another portal, which is in FlowScratch::parts.
 struct Beam {
-  Extent source;
-  Extent pass;
   Passage passage;
   int next;  ///< The next beam of the same passage, or -1.
   float size;
@@ -25,9 +23,11 @@ struct Beam {
 /// Memory that one flow after another may reuse.
 struct FlowScratch {
   std::vector<Beam> beams;
+  std::vector<Extent> parts;
   std::vector<BitMatrix::Word> mights;  ///< A row per beam: the clusters that it might still see.
   std::vector<int> firstBeams;          ///< Per passage, or -1.
   std::vector<uint64_t> queue;
+  std::vector<Passage> exits;  ///< Those of the cluster in hand that are worth a look.
 };
 
 struct FlowTask {

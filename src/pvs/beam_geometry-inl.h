@@ -7,6 +7,7 @@
 #define MAPC_BEAM_GEOMETRY_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "pvs/clip_table.h"
@@ -44,19 +45,34 @@ HWY_INLINE Floats pick(const std::array<float, kPolygonCorners>& values, const u
 #endif
 }
 
+/// Where a polygon's corners lie relative to a plane.
+struct CornerSides {
+  alignas(32) std::array<float, kPolygonCorners> distances;
+  uint32_t inFront = 0;  ///< A bit for each that is clear of the plane on this side.
+  uint32_t behind = 0;
+
+  HWY_INLINE CornerSides(const LanePolygon& polygon, const FlowPlane& plane) {
+    const CornerLanes d;
+    for (size_t i = 0; i < kPolygonCorners; i += hn::Lanes(d)) {
+      const Floats distance = dotLanes(hn::Load(d, &polygon.x[i]), hn::Load(d, &polygon.y[i]), hn::Load(d, &polygon.z[i]), plane.normal, hn::Set(d, -plane.dist));
+      hn::Store(distance, d, &distances[i]);
+      inFront |= bitsOf(d, hn::Gt(distance, hn::Set(d, kFlowEpsilon))) << i;
+      behind |= bitsOf(d, hn::Lt(distance, hn::Set(d, -kFlowEpsilon))) << i;
+    }
+  }
+};
+
+/// Whether keepInFront() would leave anything.
+HWY_INLINE bool reachesInFront(const LanePolygon& polygon, const FlowPlane& plane) {
+  const CornerSides sides(polygon, plane);
+  return sides.inFront != 0 || sides.behind == 0;
+}
+
 /// Keeps what is in front of the plane, and returns whether anything is. A polygon that lies on the plane stays,
 /// and so does one that would get too many corners: both err towards visible.
 HWY_INLINE bool keepInFront(LanePolygon& polygon, const FlowPlane& plane) {
   const CornerLanes d;
-  alignas(32) std::array<float, kPolygonCorners> distances;
-  uint32_t inFront = 0;
-  uint32_t behind = 0;
-  for (size_t i = 0; i < kPolygonCorners; i += hn::Lanes(d)) {
-    const Floats distance = dotLanes(hn::Load(d, &polygon.x[i]), hn::Load(d, &polygon.y[i]), hn::Load(d, &polygon.z[i]), plane.normal, hn::Set(d, -plane.dist));
-    hn::Store(distance, d, &distances[i]);
-    inFront |= bitsOf(d, hn::Gt(distance, hn::Set(d, kFlowEpsilon))) << i;
-    behind |= bitsOf(d, hn::Lt(distance, hn::Set(d, -kFlowEpsilon))) << i;
-  }
+  const auto [distances, inFront, behind] = CornerSides(polygon, plane);
   if (behind == 0) return true;
   if (inFront == 0) return false;
   const uint32_t top = 1U << polygon.count;
@@ -77,8 +93,8 @@ HWY_INLINE bool keepInFront(LanePolygon& polygon, const FlowPlane& plane) {
   return true;
 }
 
-/// The extent of a polygon that lies in the portal, cut down to `limit`.
-HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& portal, const Directions& directions, const Extent& limit, Extent& extent) {
+/// The extent of what a polygon covers of the portal that it lies in.
+HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& portal, const Directions& directions, Extent& extent) {
   const CornerLanes d;
   alignas(32) std::array<float, kPolygonCorners> us;
   alignas(32) std::array<float, kPolygonCorners> vs;
@@ -95,7 +111,7 @@ HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& port
     const auto dy = hn::Load(wide, &directions.y[i]);
     auto reach = hn::Set(wide, -1e30F);
     for (int c = 0; c < kPolygonCorners; ++c) reach = hn::Max(reach, hn::MulAdd(dx, hn::Set(wide, us[c]), hn::Mul(dy, hn::Set(wide, vs[c]))));
-    hn::Store(hn::Min(reach, hn::Load(wide, &limit.reach[i])), wide, &extent.reach[i]);
+    hn::Store(hn::Min(reach, hn::Load(wide, &portal.whole.reach[i])), wide, &extent.reach[i]);
   }
 }
 
@@ -155,27 +171,29 @@ HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, con
   }
 }
 
-/// The outline as a polygon, where it has few enough corners.
-HWY_INLINE bool polygonOf(const Outline& outline, LanePolygon& polygon) {
-  if (outline.count > kPolygonCorners) return false;
-  const CornerLanes d;
-  for (size_t i = 0; i < kPolygonCorners; i += hn::Lanes(d)) {
-    const auto used = hn::FirstN(d, outline.count - std::min<size_t>(i, outline.count));
-    hn::Store(hn::IfThenElse(used, hn::Load(d, &outline.x[i]), hn::Set(d, outline.x[0])), d, &polygon.x[i]);
-    hn::Store(hn::IfThenElse(used, hn::Load(d, &outline.y[i]), hn::Set(d, outline.y[0])), d, &polygon.y[i]);
-    hn::Store(hn::IfThenElse(used, hn::Load(d, &outline.z[i]), hn::Set(d, outline.z[0])), d, &polygon.z[i]);
+/// The outline of a polygon in the portal, with its true edges.
+HWY_INLINE void traceOutline(const LanePolygon& polygon, const FlowPortal& portal, Outline& outline) {
+  outline = {};
+  outline.origin = portal.origin;
+  outline.count = polygon.count;
+  const auto corner = [&](int i) { return Vec3f(polygon.x[i], polygon.y[i], polygon.z[i]); };
+  for (int i = 0; i < polygon.count; ++i) {
+    const Vec3f outward = (corner((i + 1) % polygon.count) - corner(i)).cross(portal.plane.normal).normalized();
+    // Rounding turns a short edge, so its reach is taken from all the corners.
+    outline.reach[i] = -1e30F;
+    for (int j = 0; j < polygon.count; ++j) outline.reach[i] = std::max(outline.reach[i], outward.dot(corner(j) - portal.origin));
+    std::tie(outline.outwardX[i], outline.outwardY[i], outline.outwardZ[i]) = std::tuple(outward.x(), outward.y(), outward.z());
   }
-  polygon.count = outline.count;
-  return true;
 }
 
 /// The space that lines through one polygon and then another can reach: in front of all of its planes.
 class Wedge {
  public:
+  /// The first polygon is given by its edges, and by the corners of what lies behind the second's plane.
   /// Both planes face the way that the lines run.
-  HWY_INLINE Wedge(const Outline& first, const FlowPlane& firstPlane, const Outline& second, const FlowPlane& secondPlane) {
-    addSeparators(first, firstPlane, second, 1);
-    addSeparators(second, secondPlane.flipped(), first, -1);
+  HWY_INLINE Wedge(const Outline& firstEdges, const LanePolygon& firstCorners, const FlowPlane& firstPlane, const Outline& second, const FlowPlane& secondPlane) {
+    addSeparators(firstEdges, firstPlane, second, 1);
+    addSeparators(second, secondPlane.flipped(), firstCorners, -1);
   }
 
   /// Which planes cut the polygon, or nothing where one of them shuts it out.
@@ -217,7 +235,8 @@ class Wedge {
   /// Turns a plane about each edge of one polygon until it meets the other, which `toward` faces.
   /// In terms of the distance u out from the edge and the height h above `toward`, that is the least slope u / h
   /// of any of the other's corners. `sign` is 1 to keep the other polygon's side, and -1 to keep the edge's.
-  HWY_INLINE void addSeparators(const Outline& edges, const FlowPlane& toward, const Outline& other, float sign) {
+  template <class Corners>
+  HWY_INLINE void addSeparators(const Outline& edges, const FlowPlane& toward, const Corners& other, float sign) {
     constexpr float kNoSlope = 1e7F;
     const CornerLanes d;
     alignas(32) Outline::Lanes xs, ys, zs, heights, inverses;  // NOLINT(readability-isolate-declaration)

@@ -8,13 +8,19 @@
 #include "pvs/beam_flow.h"
 #include "pvs/flood_bound.h"
 
-long gPops, gBeams, gOffers, gTests; int gNarrow, gOrder;
+
 namespace mapc {
 namespace {
-double env(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
+
 
 /// Results of one wave bound the flows of the next. Their number is fixed, so that the threads do not show.
-constexpr int kWaves = 64;
+constexpr int kWaves = 128;
+/// Enough to keep many cores busy.
+constexpr int kSmallestWave = 48;
+
+/// On real maps, a single beam per passage is 15% faster than the first and shows 0.5% more. The second shows 0.3% less.
+constexpr BeamPrecision kNormalPrecision{4, 1.3F};
+constexpr BeamPrecision kFinalPrecision{16, 1.03F};
 
 /// All that the cluster's exits might let it see.
 void gatherRow(const FlowGraph& graph, const BitMatrix& bounds, int cluster, BitMatrix::Row row) {
@@ -42,10 +48,10 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
   std::ranges::stable_sort(order, {}, [&](int number) { return sizes[number]; });
   const double work = std::accumulate(sizes.begin(), sizes.end(), 1.0);
 
-  const int seed = env("SEED", 1); gNarrow = env("NARROW", 0); gOrder = env("ORDER", 0);
+  // Only clusters' rows are wanted in the end, so what one exit has shown, the others need not look for.
   BitMatrix known(graph.clusterCount(), graph.clusterCount());
   tbb::enumerable_thread_specific<FlowScratch> scratches;
-  const int waveSize = countOf(order) / kWaves + 1;
+  const int waveSize = std::max(countOf(order) / kWaves + 1, kSmallestWave);
   double done = 0;
   for (int first = 0; first < countOf(order); first += waveSize) {
     const std::span wave = Range{first, std::min(waveSize, countOf(order) - first)}.of(order);
@@ -56,7 +62,7 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
       const Passage source = graph.passage(wave[item]);
       std::vector might(bounds[source.number].begin(), bounds[source.number].end());
       keepMutual(might, graph.clusterBehind(source), seen);
-      if (seed) for (size_t i = 0; i < might.size(); ++i) found[item][i] = might[i] & known[graph.clusterBehind(source)][i];
+      for (size_t i = 0; i < might.size(); ++i) found[item][i] = might[i] & known[graph.clusterBehind(source)][i];
       flowBeams({graph, bounds, precision, source, might}, found[item], scratches.local());
     }, {before / work, done / work});
 
@@ -65,10 +71,10 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
       const int cluster = graph.clusterBehind(graph.passage(number));
       gatherRow(graph, bounds, cluster, seen[cluster]);
       addBits(known[cluster], bounds[number]);
-      if (seed == 2) forEachBit(bounds[number], [&](int o) { setBit(known[o], cluster); });
+      
     }
   }
-  if (getenv("STATS")) printf("beams %ld pops %ld tests %ld offers %ld\n", gBeams, gPops, gTests, gOffers);
+  
 }
 
 }  // namespace
@@ -80,7 +86,7 @@ Visibility computeVisibility(const PortalGraph& portals, Quality quality, Runner
   BitMatrix seen(clusters, clusters);
   for (int cluster = 0; cluster < clusters; ++cluster) gatherRow(graph, bounds, cluster, seen[cluster]);
   if (quality != Quality::Fast) {
-    tighten(graph, quality == Quality::Final ? BeamPrecision{16, 1.05F} : BeamPrecision{(int)env("SLOTS", 4), (float)env("GROW", 1.2F)}, bounds, seen, runner);
+    tighten(graph, quality == Quality::Final ? kFinalPrecision : kNormalPrecision, bounds, seen, runner);
   }
 
   Visibility visibility{seen, BitMatrix(clusters, clusters)};
