@@ -16,8 +16,8 @@ include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
 
 # Each folder names the folders that it may include. Includes run downward only.
-mapc_component(support USES fmt::fmt TBB::tbb)
-mapc_component(geometry USES Eigen3::Eigen LINKS embree TBB::tbb)
+mapc_component(support USES fmt::fmt TBB::tbb LINKS hwy::hwy)
+mapc_component(geometry USES Eigen3::Eigen LINKS embree hwy::hwy TBB::tbb)
 mapc_component(world USES geometry support)
 mapc_component(assets USES world)
 mapc_component(frontend USES assets)

@@ -27,7 +27,8 @@ std::string vtfHeader(uint16_t width, uint16_t height, std::array<float, 3> refl
 }
 
 /// A version 1 directory with one file, whose first `preloaded` bytes are in it and the rest in archive 2.
-std::string vpkDirectory(const std::string& folder, const std::string& name, const std::string& bytes, uint16_t preloaded) {
+std::string vpkDirectory(const std::string& folder, const std::string& name, const std::string& bytes,
+                         uint16_t preloaded) {
   std::string tree = fmt::format("vmt{0}{1}{0}{2}{0}", '\0', folder, name);
   append<uint32_t>(tree, 0);
   append<std::array<uint16_t, 2>>(tree, {preloaded, 2});
@@ -59,7 +60,8 @@ TEST_CASE("game files may have comments, conditions and an unclosed block") {
 
 TEST_CASE("a material's size and colour come from its texture, found whatever the case and slashes") {
   const Workshop shop;
-  shop.write("Materials/Brick/Wall.VMT", R"("LightmappedGeneric" { "$BaseTexture" "BRICK\Wall_A" "$surfaceprop" "Brick" })");
+  shop.write("Materials/Brick/Wall.VMT",
+             R"("LightmappedGeneric" { "$BaseTexture" "BRICK\Wall_A" "$surfaceprop" "Brick" })");
   shop.write("Materials/Brick/wall_a.vtf", vtfHeader(256, 128, {0.25F, 0.5F, 0.75F}));
   std::filesystem::remove_all(shop.path("materials"));
   const Material material = materialIn(shop, "brick/wall");
@@ -113,9 +115,14 @@ TEST_CASE("search paths go in order, into packages, and never out of themselves"
   shop.write("mod/gameinfo.txt", R"(GameInfo { FileSystem { SteamAppId 440 SearchPaths {
       game+mod mod/custom/*   gamebin |gameinfo_path|bin   Game |gameinfo_path|.
       game |all_source_engine_paths|BASE/stock.vpk   game base } } })");
-  const std::vector<std::pair<std::string, std::string>> files{
-      {"mod/custom/x/a.txt", "custom"}, {"mod/a.txt", "mod"},   {"mod/b.txt", "mod"},     {"base/b.txt", "base"},
-      {"base/c.txt", "base"},           {"mod/bin/d.txt", "?"}, {"secret.txt", "secret"}, {"base/stock_002.vpk", "...cked"}};
+  const std::vector<std::pair<std::string, std::string>> files{{"mod/custom/x/a.txt", "custom"},
+                                                               {"mod/a.txt", "mod"},
+                                                               {"mod/b.txt", "mod"},
+                                                               {"base/b.txt", "base"},
+                                                               {"base/c.txt", "base"},
+                                                               {"mod/bin/d.txt", "?"},
+                                                               {"secret.txt", "secret"},
+                                                               {"base/stock_002.vpk", "...cked"}};
   for (const auto& [name, bytes] : files) shop.write(name, bytes);
   shop.write("base/stock_dir.vpk", vpkDirectory("Materials/Wood", "Oak", "packed", 2));
 
@@ -132,7 +139,8 @@ TEST_CASE("search paths go in order, into packages, and never out of themselves"
 }
 
 TEST_CASE("rad files give each dynamic range its texture lights") {
-  const std::string text = "// note\r\nLights\\A 255 255 255 510\r\nhdr: lights/a 255 0 0 255\r\nnoshadow x.vmt\r\nlights/b oops";
+  const std::string text =
+      "// note\r\nLights\\A 255 255 255 510\r\nhdr: lights/a 255 0 0 255\r\nnoshadow x.vmt\r\nlights/b oops";
   Diagnostics diagnostics;
   TextureLights low;
   TextureLights high;

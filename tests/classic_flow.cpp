@@ -19,10 +19,12 @@ void cutBySeparators(const Winding& a, const Winding& b, bool keepSideOfB, Windi
     for (const Vec3& corner : b) {
       const Vec3 normal = (a[(i + 1) % a.size()] - a[i]).cross(corner - a[i]);
       if (normal.norm() < 1e-3) continue;
-      for (const Plane& plane : {Plane::through(corner, normal.normalized()), Plane::through(corner, -normal.normalized())}) {
+      for (const Plane& plane :
+           {Plane::through(corner, normal.normalized()), Plane::through(corner, -normal.normalized())}) {
         const auto [leastA, greatestA] = distancesTo(plane, a);
         const auto [leastB, greatestB] = distancesTo(plane, b);
-        if (greatestA < 1e-4 && leastB > -1e-4 && leastA < -kGrazing && greatestB > kGrazing) keepClearOf(target, keepSideOfB ? plane : plane.flipped());
+        if (greatestA < 1e-4 && leastB > -1e-4 && leastA < -kGrazing && greatestB > kGrazing)
+          keepClearOf(target, keepSideOfB ? plane : plane.flipped());
       }
     }
   }

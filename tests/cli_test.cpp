@@ -13,7 +13,8 @@ namespace {
 
 /// Runs mapc in the workshop, and returns its exit status. What it prints is left in output.txt.
 int run(const Workshop& shop, const std::string& arguments) {
-  const std::string command = fmt::format("cd '{}' && '{}' {} >output.txt 2>&1", shop.path("").string(), MAPC_EXECUTABLE, arguments);
+  const std::string command =
+      fmt::format("cd '{}' && '{}' {} >output.txt 2>&1", shop.path("").string(), MAPC_EXECUTABLE, arguments);
   const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
@@ -50,13 +51,16 @@ TEST_CASE("the exit status tells a built map, a bad map, wrong usage and a leak 
   CHECK(run(shop, "build leaky.vmf") == 3);
   CHECK(run(shop, "build leaky.vmf --allow-leaks") == 0);
   CHECK(run(shop, "build --help") == 0);
-  for (const char* failing : {"build broken.vmf", "build absent.vmf", "build leaky.vmf -o absent/a.bsp", "build leaky.vmf --game absent", "check leaky.vmf", "render absent.bsp"}) {
+  for (const char* failing : {"build broken.vmf", "build absent.vmf", "build leaky.vmf -o absent/a.bsp",
+                              "build leaky.vmf --game absent", "check leaky.vmf", "render absent.bsp"}) {
     CAPTURE(failing);
     CHECK(run(shop, failing) == 1);
   }
-  for (const char* wrong : {"", "compile", "build", "build a.vmf b.vmf", "build a.vmf --nonsense", "build a.vmf --target doom", "build a.vmf --threads 0",
-                            "build a.vmf --bounces 1.5", "build a.vmf --stop-after lunch", "build a.vmf --only-ents --clean", "build leaky.vmf -o broken.vmf",
-                            "build leaky.vmf --report leaky.vmf", "build leaky.vmf --report leaky.bsp", "render leaky.bsp --camera here"}) {
+  for (const char* wrong :
+       {"", "compile", "build", "build a.vmf b.vmf", "build a.vmf --nonsense", "build a.vmf --target doom",
+        "build a.vmf --threads 0", "build a.vmf --bounces 1.5", "build a.vmf --stop-after lunch",
+        "build a.vmf --only-ents --clean", "build leaky.vmf -o broken.vmf", "build leaky.vmf --report leaky.vmf",
+        "build leaky.vmf --report leaky.bsp", "render leaky.bsp --camera here"}) {
     CAPTURE(wrong);
     CHECK(run(shop, wrong) == 2);
   }

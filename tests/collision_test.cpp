@@ -37,7 +37,9 @@ TEST_CASE("a cube's physics solid has the numbers that Valve's has") {
   shop.write("scripts/props.txt", "default { density 2000 } light { density 700 } wood { base light }");
   const World world = worldWithCube(shop);
   const PhysicsEntry entry = entryOf(world, 1);
-  const auto at = [&](int offset) { return ByteReader(world.physics, static_cast<int64_t>(entry.offset) + 28 + offset); };
+  const auto at = [&](int offset) {
+    return ByteReader(world.physics, static_cast<int64_t>(entry.offset) + 28 + offset);
+  };
   CHECK(at(-32).read<int32_t>() == 440);
   CHECK(at(12).read<float>() == Approx(1.22633));
   CHECK(at(24).read<float>() == Approx(2.79362));
@@ -56,10 +58,13 @@ TEST_CASE("a cube's physics solid has the numbers that Valve's has") {
 TEST_CASE("the world's physics is grouped by what it stops") {
   Workshop shop;
   MapText map = plainRoom();
-  map.add({Solid::box({0, 0, 0}, {32, 32, 32}, "tools/toolsplayerclip"), Solid::box({64, 0, 0}, {96, 32, 32}, "tools/toolsinvisible")});
+  map.add({Solid::box({0, 0, 0}, {32, 32, 32}, "tools/toolsplayerclip"),
+           Solid::box({64, 0, 0}, {96, 32, 32}, "tools/toolsinvisible")});
   const World old = shop.build(map);
   CHECK(entryOf(old, 0).solids == 2);
-  CHECK(entryOf(old, 0).text.starts_with("staticsolid {\n\"index\" \"0\"\n\"contents\" \"33570827\"\n}\nstaticsolid {\n\"index\" \"1\"\n\"contents\" \"65536\""));
+  CHECK(
+      entryOf(old, 0).text.starts_with("staticsolid {\n\"index\" \"0\"\n\"contents\" \"33570827\"\n}\nstaticsolid "
+                                       "{\n\"index\" \"1\"\n\"contents\" \"65536\""));
   shop.options.target = findTarget("portal2");
   CHECK(entryOf(shop.build(map), 0).solids == 3);
 }
@@ -69,10 +74,12 @@ TEST_CASE("brush entities of any shape get sound physics") {
   CAPTURE(seed);
   Random random(seed);
   MapText map = plainRoom();
-  for (int i = 0; i < 4; ++i) map.addBrushEntity("func_brush", randomPile(random, 1 + 3 * i, {Vec3(-100, -100, 100), Vec3(100, 100, 150)}));
+  for (int i = 0; i < 4; ++i)
+    map.addBrushEntity("func_brush", randomPile(random, 1 + 3 * i, {Vec3(-100, -100, 100), Vec3(100, 100, 150)}));
   // Rounding splits a cone's tip into a tangle of tiny edges.
   Solid cone{{Plane{-Vec3::UnitZ(), 0}}};
-  for (int i = 0; i < 13; ++i) cone.planes.push_back(Plane::through({0, 0, 90}, rotationOf({-25, 360.0 * i / 13, 0}).col(0)));
+  for (int i = 0; i < 13; ++i)
+    cone.planes.push_back(Plane::through({0, 0, 90}, rotationOf({-25, 360.0 * i / 13, 0}).col(0)));
   map.add(cone.moved(Eigen::Translation3d(1500, 1500, 100) * random.motion(0)));
   map.addBrushEntity("trigger_once", {cone.moved(random.motion(3000))});
   Workshop shop;
@@ -93,11 +100,13 @@ TEST_CASE("the physics check finds damage to anything that the engine follows") 
   };
   // Every bit of each triangle's own number and of its edges.
   for (size_t word = 0; word < 48; ++word) {
-    for (int bit = 0; bit < (word % 4 == 0 ? 12 : 31); ++bit) REQUIRE(isFound(surface + 64 + 4 * word + bit / 8, bit % 8));
+    for (int bit = 0; bit < (word % 4 == 0 ? 12 : 31); ++bit)
+      REQUIRE(isFound(surface + 64 + 4 * word + bit / 8, bit % 8));
   }
   // The framing, the tags, sizes and offsets, and the sign of each coordinate.
   for (const size_t byte : {size_t{4}, size_t{8}, size_t{12}, size_t{16}}) CHECK(isFound(byte, 1));
-  for (const int offset : {-28, -23, -20, 29, 32, 44, 48, 55, 56, 57, 60, 384, 388}) CHECK(isFound(surface + offset, 2));
+  for (const int offset : {-28, -23, -20, 29, 32, 44, 48, 55, 56, 57, 60, 384, 388})
+    CHECK(isFound(surface + offset, 2));
   for (size_t point = 0; point < 8; ++point) CHECK(isFound(surface + 256 + 16 * point + 4 * (point % 3) + 3, 7));
   CHECK(isFound(surface + 27, 6));   // the solid's radius
   CHECK(isFound(surface + 407, 6));  // the node's
@@ -128,7 +137,8 @@ TEST_CASE("a box touches a brush's bevelled planes only where it touches the bru
 
   const Vec3 half(16, 16, 36);
   const auto overlaps = [&](const Vec3& middle, double growth) {
-    std::vector<Plane> planes = Solid::box(middle - half - Vec3::Constant(growth), middle + half + Vec3::Constant(growth)).planes;
+    std::vector<Plane> planes =
+        Solid::box(middle - half - Vec3::Constant(growth), middle + half + Vec3::Constant(growth)).planes;
     planes.insert(planes.end(), solid.planes.begin(), solid.planes.end());
     return !Polytope(planes).empty();
   };

@@ -23,7 +23,8 @@ std::vector<std::vector<Solid>> tiledWalls(const Vec3& half, int tiles, bool mit
     std::vector<Solid>& pieces = walls.emplace_back();
     for (int i = 0; i < tiles * tiles; ++i) {
       const auto [row, column] = std::div(i, tiles);
-      const Vec3 min = box.min() + step.cwiseProduct(row * Vec3::Unit((across + 1) % 3) + column * Vec3::Unit((across + 2) % 3));
+      const Vec3 min =
+          box.min() + step.cwiseProduct(row * Vec3::Unit((across + 1) % 3) + column * Vec3::Unit((across + 2) % 3));
       pieces.push_back(Solid::box(min, min + step));
     }
   }
@@ -72,12 +73,15 @@ std::map<std::pair<int, int>, int> drawnEdges(const World& world) {
   std::map<std::pair<int, int>, int> edges;
   for (const World::Face& face : world.faces) {
     std::vector<int> corners;
-    for (int i = 2; i < face.edges.count && face.primitives.count == 0; ++i) corners.insert(corners.end(), {0, i - 1, i});
-    for (const World::Primitive& primitive : face.primitives.of(world.primitives)) std::ranges::copy(primitive.indices.of(world.primitiveIndices), std::back_inserter(corners));
+    for (int i = 2; i < face.edges.count && face.primitives.count == 0; ++i)
+      corners.insert(corners.end(), {0, i - 1, i});
+    for (const World::Primitive& primitive : face.primitives.of(world.primitives))
+      std::ranges::copy(primitive.indices.of(world.primitiveIndices), std::back_inserter(corners));
     REQUIRE(countOf(corners) == 3 * (face.edges.count - 2));
     const auto vertex = [&](size_t i) { return world.startOf(world.surfaceEdges[face.edges.first + corners[i]]); };
     for (size_t i = 0; i < corners.size(); i += 3) {
-      const Vec3f cross = (world.vertices[vertex(i + 1)] - world.vertices[vertex(i)]).cross(world.vertices[vertex(i + 2)] - world.vertices[vertex(i)]);
+      const Vec3f cross = (world.vertices[vertex(i + 1)] - world.vertices[vertex(i)])
+                              .cross(world.vertices[vertex(i + 2)] - world.vertices[vertex(i)]);
       REQUIRE(cross.dot(world.planes[face.plane].normal) < 0);  // clockwise, and not flat
       for (size_t e = 0; e < 3; ++e) ++edges[{vertex(i + e), vertex(i + (e + 1) % 3)}];
     }
@@ -142,21 +146,27 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
     for (const auto& [plane, winding] : shape.facets()) {
       for (int i = 0; i < 6; ++i) {
         const Vec3 point = pointOn(winding, random);
-        if (std::ranges::count_if(solid.planes, [&](const Plane& side) { return side.distanceTo(point) > -kDoubt / 3; }) > 1) continue;
+        if (std::ranges::count_if(solid.planes,
+                                  [&](const Plane& side) { return side.distanceTo(point) > -kDoubt / 3; }) > 1)
+          continue;
         const Vec3 before = point + 2 * kDoubt * plane.normal;
         CAPTURE(point.transpose());
         const std::vector<int> faces = facesAt(world, point, plane.normal);
         // Only detail may keep a buried part, where that saves faces.
-        if (Pile::depthIn(pile.structure, before) > 4 * kDoubt) REQUIRE(std::ranges::none_of(faces, [&](int face) { return world.faces[face].onNode; }));
+        if (Pile::depthIn(pile.structure, before) > 4 * kDoubt)
+          REQUIRE(std::ranges::none_of(faces, [&](int face) { return world.faces[face].onNode; }));
         // Where another brush meets this one at a shallow angle, which of them is on top is in doubt for some way.
         const Vec3 u = plane.normal.unitOrthogonal();
         const std::array<Vec3, 4> around{u, -u, plane.normal.cross(u), u.cross(plane.normal)};
         const auto isCovered = [&](const Vec3& step) { return Pile::depthIn(all, before + step) > -1.9 * kDoubt; };
-        if (isCovered(Vec3::Zero()) || std::ranges::any_of(around, isCovered) || !pile.room.contains(pile.motion.inverse() * before)) continue;
+        if (isCovered(Vec3::Zero()) || std::ranges::any_of(around, isCovered) ||
+            !pile.room.contains(pile.motion.inverse() * before))
+          continue;
         REQUIRE(faces.size() == 1);
         const Plane stored = world.plane(world.faces[faces.front()].plane);
         const auto isListedAt = [&](double height) {
-          const World::Leaf& leaf = world.leaves[tree.leafAt(point + (height - stored.distanceTo(point)) * stored.normal)];
+          const World::Leaf& leaf =
+              world.leaves[tree.leafAt(point + (height - stored.distanceTo(point)) * stored.normal)];
           return std::ranges::count(leaf.faces.of(world.leafFaces), faces.front()) == 1;
         };
         REQUIRE((isListedAt(0.001) || isListedAt(0.06) || isListedAt(0.4)));
@@ -175,10 +185,12 @@ TEST_CASE("the world's triangles close up, with no T-junction and none flat") {
   map.add(roomAround({-640, -640, 0}, {640, 640, 512}));
   for (int i = 0; i < 40; ++i) {
     const Vec3 min = (random.within({Vec3(-600, -600, -40), Vec3(500, 500, 100)}) / 8).array().round() * 8;
-    map.add(Solid::box(min, min + Vec3(24 + 8 * random.below(12), 24 + 8 * random.below(12), 48), i % 2 == 0 ? "grey" : "black"));
+    map.add(Solid::box(min, min + Vec3(24 + 8 * random.below(12), 24 + 8 * random.below(12), 48),
+                       i % 2 == 0 ? "grey" : "black"));
   }
   // A comb puts more vertices on the floor's edge than one face may have.
-  for (int i = 0; i < 40; ++i) map.add(Solid::box({-656, -640 + 8.0 * i, 0}, {-640, -632 + 8.0 * i, 8}, i % 2 == 0 ? "bumpy" : "black"));
+  for (int i = 0; i < 40; ++i)
+    map.add(Solid::box({-656, -640 + 8.0 * i, 0}, {-640, -632 + 8.0 * i, 8}, i % 2 == 0 ? "bumpy" : "black"));
   map.addEntity("info_player_start", {0, 0, 400});
   Workshop shop;
   shop.options.stopAfter = Stage::Portals;
@@ -277,11 +289,13 @@ TEST_CASE("a leak names its entity, leaves a trail through the hole, and keeps t
 
   std::vector<Vec3> trail;
   std::istringstream lines(shop.read("level.lin"));
-  for (std::string line; std::getline(lines, line);) REQUIRE(parseNumbers(line, {trail.emplace_back().data(), 3}) == 3U);
+  for (std::string line; std::getline(lines, line);)
+    REQUIRE(parseNumbers(line, {trail.emplace_back().data(), 3}) == 3U);
   CHECK(trail.back() == Vec3(10, 20, 30));
   CHECK_FALSE(Bounds(Vec3(-272, -272, -16), Vec3(272, 272, 272)).contains(trail.front()));
   for (size_t i = 1; i < trail.size(); ++i) {
-    for (int step = 0; step < 500; ++step) REQUIRE(Pile::depthIn(walls, trail[i - 1] + (trail[i] - trail[i - 1]) * step / 500) < 0.01);
+    for (int step = 0; step < 500; ++step)
+      REQUIRE(Pile::depthIn(walls, trail[i - 1] + (trail[i] - trail[i - 1]) * step / 500) < 0.01);
   }
 
   shop.options.allowLeaks = true;

@@ -31,12 +31,14 @@ void compressLump(std::string& file, int lump) {
   const LumpEntry entry = directoryEntry(file, lump);
   lzma_options_lzma settings;
   REQUIRE(lzma_lzma_preset(&settings, 0) == 0);
-  const std::array<lzma_filter, 2> filters{lzma_filter{LZMA_FILTER_LZMA1, &settings}, lzma_filter{LZMA_VLI_UNKNOWN, nullptr}};
+  const std::array<lzma_filter, 2> filters{lzma_filter{LZMA_FILTER_LZMA1, &settings},
+                                           lzma_filter{LZMA_VLI_UNKNOWN, nullptr}};
   std::array<uint8_t, 5> properties{};
   std::vector<uint8_t> stream(entry.length + 1024);
   size_t size = 0;
   REQUIRE(lzma_properties_encode(filters.data(), properties.data()) == LZMA_OK);
-  REQUIRE(lzma_raw_buffer_encode(filters.data(), nullptr, reinterpret_cast<const uint8_t*>(&file[entry.offset]), entry.length, stream.data(), &size, stream.size()) == LZMA_OK);
+  REQUIRE(lzma_raw_buffer_encode(filters.data(), nullptr, reinterpret_cast<const uint8_t*>(&file[entry.offset]),
+                                 entry.length, stream.data(), &size, stream.size()) == LZMA_OK);
   std::string packed = "LZMA";
   append<std::array<int32_t, 2>>(packed, {entry.length, static_cast<int32_t>(size)});
   append<std::array<uint8_t, 5>>(packed, properties);
@@ -65,14 +67,17 @@ TEST_CASE("reading and writing a BSP gives the same bytes, for every target") {
 TEST_CASE("a BSP has the shapes that the engine relies on") {
   const Workshop shop;
   const World world = shop.build(furnishedRoom());
-  for (size_t i = 0; i < world.planes.size(); i += 2) CHECK(world.plane(static_cast<int>(i)).flipped() == world.plane(static_cast<int>(i) + 1));
+  for (size_t i = 0; i < world.planes.size(); i += 2)
+    CHECK(world.plane(static_cast<int>(i)).flipped() == world.plane(static_cast<int>(i) + 1));
   CHECK(world.leaves.front().contents == Contents::Solid);
   CHECK(world.models.front().root.code == 0);
   for (const World::Node& node : world.nodes) {
     CHECK(node.plane % 2 == 0);
-    for (const World::Face& face : node.faces.of(world.faces)) CHECK((face.onNode && face.plane == node.plane + (face.backOfPlane ? 1 : 0)));
+    for (const World::Face& face : node.faces.of(world.faces))
+      CHECK((face.onNode && face.plane == node.plane + (face.backOfPlane ? 1 : 0)));
   }
-  for (const World::Leaf& leaf : world.leaves) CHECK((leaf.faces.count == 0 || !hasAny(leaf.contents, Contents::Solid)));
+  for (const World::Leaf& leaf : world.leaves)
+    CHECK((leaf.faces.count == 0 || !hasAny(leaf.contents, Contents::Solid)));
   CHECK(world.brushesOf(world.models[1]) == std::vector{countOf(world.brushes) - 1});
 
   const std::string file = shop.read("level.bsp");
@@ -188,7 +193,8 @@ TEST_CASE("other compilers' BSPs keep every lump, and their physics passes the c
     for (int lump = 0; lump < 64; ++lump) {
       CAPTURE(lump);
       // Game lumps hold offsets into the file.
-      CHECK((lump == 35 ? lumpOf(copy, lump).size() <= lumpOf(original, lump).size() : lumpOf(copy, lump) == lumpOf(original, lump)));
+      CHECK((lump == 35 ? lumpOf(copy, lump).size() <= lumpOf(original, lump).size()
+                        : lumpOf(copy, lump) == lumpOf(original, lump)));
     }
     CHECK(readVbsp(copy, "copy").gameLumps == world.gameLumps);
     ++maps;

@@ -20,7 +20,8 @@ std::array<Vec3, 3> planePoints(const Winding& winding) {
   std::array<Vec3, 3> best{winding[0], winding[2], winding[1]};
   for (size_t i = 1; i < winding.size(); ++i) {
     for (size_t j = i + 1; j < winding.size(); ++j) {
-      if (area({winding[0], winding[i], winding[j]}) > area({best.begin(), best.end()})) best = {winding[0], winding[j], winding[i]};
+      if (area({winding[0], winding[i], winding[j]}) > area({best.begin(), best.end()}))
+        best = {winding[0], winding[j], winding[i]};
     }
   }
   return best;
@@ -39,7 +40,8 @@ Solid Solid::box(const Vec3& min, const Vec3& max, std::string material) {
 
 Solid Solid::moved(const Eigen::Isometry3d& motion) const {
   Solid copy = *this;
-  for (Plane& plane : copy.planes) plane = Plane::through(motion * (plane.normal * plane.dist), motion.linear() * plane.normal);
+  for (Plane& plane : copy.planes)
+    plane = Plane::through(motion * (plane.normal * plane.dist), motion.linear() * plane.normal);
   return copy;
 }
 
@@ -91,7 +93,8 @@ int MapText::add(const std::vector<Solid>& solids) {
 }
 
 int MapText::addEntity(const std::string& className, const Vec3& origin, const Keys& keys) {
-  entities_ += fmt::format("entity\n{{\n{}\t\"origin\" \"{}\"\n}}\n", keysText(++lastSolidId_, className, keys), numbers(origin));
+  entities_ += fmt::format("entity\n{{\n{}\t\"origin\" \"{}\"\n}}\n", keysText(++lastSolidId_, className, keys),
+                           numbers(origin));
   return lastSolidId_;
 }
 

@@ -25,7 +25,8 @@ struct Solid {
 
 /// Six walls round the box, in the order of a box's sides. They overlap at the corners unless `mitred`,
 /// when they meet only along their inner edges.
-std::vector<Solid> roomAround(const Vec3& min, const Vec3& max, const std::string& material = "grey", bool mitred = false);
+std::vector<Solid> roomAround(const Vec3& min, const Vec3& max, const std::string& material = "grey",
+                              bool mitred = false);
 
 /// A map as Hammer saves it, with six digits to a number.
 class MapText {
@@ -57,7 +58,9 @@ class Random {
  public:
   explicit Random(uint64_t seed) : engine_(seed) {}
 
-  double between(double least, double greatest) { return least + (greatest - least) * static_cast<double>(engine_() >> 11) * 0x1p-53; }
+  double between(double least, double greatest) {
+    return least + (greatest - least) * static_cast<double>(engine_() >> 11) * 0x1p-53;
+  }
   int below(int count) { return static_cast<int>(engine_() % static_cast<uint64_t>(count)); }
   Vec3 within(const Bounds& box);
   Vec3 direction();

@@ -93,7 +93,8 @@ TEST_CASE("no clear sightline is missing from the PVS") {
     for (const Quality quality : {Quality::Fast, Quality::Normal, Quality::Final}) {
       const Visibility visibility = computeVisibility(maze.graph, quality, runner);
       int hidden = 0;
-      for (int a = 0; a < clear.rows(); ++a) forEachBit(clear[a], [&](int b) { hidden += testBit(visibility.pvs[a], b) ? 0 : 1; });
+      for (int a = 0; a < clear.rows(); ++a)
+        forEachBit(clear[a], [&](int b) { hidden += testBit(visibility.pvs[a], b) ? 0 : 1; });
       CHECK(hidden == 0);
     }
   });
@@ -114,7 +115,8 @@ TEST_CASE("merged beams see barely more than the classic walk, and far less than
   onEveryInstructionSet([&] {
     const Visibility normal = computeVisibility(maze.graph, Quality::Normal, runner);
     int hidden = 0;
-    for (int a = 0; a < classic.rows(); ++a) forEachBit(classic[a], [&](int b) { hidden += testBit(normal.pvs[a], b) ? 0 : 1; });
+    for (int a = 0; a < classic.rows(); ++a)
+      forEachBit(classic[a], [&](int b) { hidden += testBit(normal.pvs[a], b) ? 0 : 1; });
     CHECK(hidden == 0);
     CHECK(pairsIn(normal.pvs) <= 1.03 * pairsIn(classic));
     CHECK(pairsIn(computeVisibility(maze.graph, Quality::Final, runner).pvs) <= 1.02 * pairsIn(classic));
@@ -142,7 +144,8 @@ TEST_CASE("a paper-thin leaf blocks no sight") {
   PortalGraph graph{6, {}};
   for (const double x : {0.0, 100.0, 100 + thickness, 200.0, 200 + thickness}) {
     const int behind = countOf(graph.portals);
-    graph.portals.push_back({{Vec3::UnitX(), x}, {{x, 0, 0}, {x, 64, 0}, {x, 64, 64}, {x, 0, 64}}, {behind + 1, behind}});
+    graph.portals.push_back(
+        {{Vec3::UnitX(), x}, {{x, 0, 0}, {x, 64, 0}, {x, 64, 64}, {x, 0, 64}}, {behind + 1, behind}});
   }
   Runner runner(1);
   CHECK(pairsIn(computeVisibility(graph, Quality::Normal, runner).pvs) == 36);

@@ -16,8 +16,11 @@ double luxelOf(const World& world, int index, const Vec3& point, int style = 0, 
   const FaceLight& light = lighting.faces[index];
   const auto layer = static_cast<int>(std::ranges::find(light.styles, style) - light.styles.begin());
   if (layer == kStylesPerFace) return 0;
-  const auto along = [&](int axis) { return static_cast<int>(std::round(texinfo.luxels[axis].at(point))) - face.luxelMin[axis]; };
-  const int luxel = (layer * texinfo.mapsPerStyle() + map) * face.luxelCount() + along(1) * (face.luxelSpan[0] + 1) + along(0);
+  const auto along = [&](int axis) {
+    return static_cast<int>(std::round(texinfo.luxels[axis].at(point))) - face.luxelMin[axis];
+  };
+  const int luxel =
+      (layer * texinfo.mapsPerStyle() + map) * face.luxelCount() + along(1) * (face.luxelSpan[0] + 1) + along(0);
   return lighting.luxels.at(light.firstLuxel + luxel).decode()[0] / kLuxelScale;
 }
 
@@ -50,7 +53,9 @@ Keys lamp(const Keys& more = {}) {
 }
 
 /// What that lamp, `height` over the origin, gives the floor at a distance along it. Samples are a unit up.
-double lampOnFloor(double height, double along) { return 10000 * (height - 1) / std::pow(std::hypot(height - 1, along), 3); }
+double lampOnFloor(double height, double along) {
+  return 10000 * (height - 1) / std::pow(std::hypot(height - 1, along), 3);
+}
 
 /// A black floor under a sky with a sun of 1 and an ambient light of 0.25.
 MapText openField(const Keys& sun = {}, const std::string& floor = "black") {
@@ -93,11 +98,13 @@ TEST_CASE("point lights and spots follow their formulas") {
   for (const double x : {0, 64, 208}) CHECK(floorLight(lit, x, 0) == Approx(lampOnFloor(128, x)).epsilon(0.005));
 
   MapText spot = plainRoom("black");
-  spot.addEntity("light_spot", {0, 0, 128}, lamp({{"pitch", "-90"}, {"_inner_cone", "20"}, {"_cone", "45"}, {"_exponent", "2"}}));
+  spot.addEntity("light_spot", {0, 0, 128},
+                 lamp({{"pitch", "-90"}, {"_inner_cone", "20"}, {"_cone", "45"}, {"_exponent", "2"}}));
   const World cone = shop.build(spot);
   for (const double x : {16, 80, 144}) {
     const double cosine = 127 / std::hypot(127, x);
-    const double share = std::clamp((cosine - std::cos(radians(45))) / (std::cos(radians(20)) - std::cos(radians(45))), 0.0, 1.0);
+    const double share =
+        std::clamp((cosine - std::cos(radians(45))) / (std::cos(radians(20)) - std::cos(radians(45))), 0.0, 1.0);
     CHECK(floorLight(cone, x, 0) == Approx(lampOnFloor(128, x) * cosine * share * share).epsilon(0.005));
   }
   const Light& stored = cone.lighting(DynamicRange::Low).lights.at(0);
@@ -105,7 +112,8 @@ TEST_CASE("point lights and spots follow their formulas") {
   CHECK(stored.cluster == cone.leaves[cone.treeOf(cone.models.front()).leafAt({0, 0, 128})].cluster);
 
   MapText hard = plainRoom("black");
-  hard.addEntity("light", {0, 0, 101}, lamp({{"_fifty_percent_distance", "100"}, {"_zero_percent_distance", "200"}, {"_hardfalloff", "1"}}));
+  hard.addEntity("light", {0, 0, 101},
+                 lamp({{"_fifty_percent_distance", "100"}, {"_zero_percent_distance", "200"}, {"_hardfalloff", "1"}}));
   const World faded = shop.build(hard);
   CHECK(floorLight(faded, 0, 0) == Approx(0.5).epsilon(0.005));
   CHECK(floorLight(faded, 176, 0) == 0);
@@ -154,13 +162,16 @@ TEST_CASE("bumped faces get a map for each of Source's three directions") {
   const std::array<Vec3, 4> basis{Vec3(0, 0, 1), Vec3(std::sqrt(2.0 / 3), 0, 1 / std::sqrt(3)),
                                   Vec3(-1 / std::sqrt(6), 1 / std::sqrt(2), 1 / std::sqrt(3)),
                                   Vec3(-1 / std::sqrt(6), -1 / std::sqrt(2), 1 / std::sqrt(3))};
-  for (int map = 0; map < 4; ++map) CHECK(floorLight(sunny, 0, 0, 0, map) == Approx(std::max(0.0, basis[map].dot(toSun))).margin(0.004));
+  for (int map = 0; map < 4; ++map)
+    CHECK(floorLight(sunny, 0, 0, 0, map) == Approx(std::max(0.0, basis[map].dot(toSun))).margin(0.004));
 
   // Light that bounces off a wall at +x favours the first direction.
   MapText walled = openField({{"_ambient", "0 0 0 0"}}, "bumpy");
   walled.add(Solid::box({128, -512, 0}, {144, 512, 256}));
   const World bounced = shop.build(walled);
-  const auto gain = [&](int map) { return floorLight(bounced, 0, 0, 0, map) - std::max(0.0, basis[map].dot(Vec3(-std::sqrt(0.75), 0, 0.5))); };
+  const auto gain = [&](int map) {
+    return floorLight(bounced, 0, 0, 0, map) - std::max(0.0, basis[map].dot(Vec3(-std::sqrt(0.75), 0, 0.5)));
+  };
   CHECK(gain(0) > 0.08);
   CHECK(gain(1) > 1.5 * gain(0));
   CHECK(gain(2) < 0.7 * gain(0));
@@ -178,7 +189,8 @@ TEST_CASE("a glowing texture gives its light per repeat") {
   // A repeat is 128 units wide, so the panel is a quarter of one.
   CHECK(floorLight(world, 0, 0) == Approx(10 * 10000 * 0.25 / (240 * 240)).epsilon(0.03));
   CHECK(world.lighting(DynamicRange::Low).lights.at(0).kind == Light::Kind::Surface);
-  CHECK(hasAny(world.texinfos[world.faces[facesAt(world, {1, 1, 241}, -kUp).at(0)].texinfo].flags, SurfaceFlags::Light));
+  CHECK(
+      hasAny(world.texinfos[world.faces[facesAt(world, {1, 1, 241}, -kUp).at(0)].texinfo].flags, SurfaceFlags::Light));
 }
 
 TEST_CASE("each name of light gets a style and a lightmap of its own") {
@@ -231,7 +243,9 @@ TEST_CASE("faces on one plane agree along the edge between them") {
   const int left = facesAt(world, {39, 1, 16}, kUp).at(0);
   const int right = facesAt(world, {41, 1, 16}, kUp).at(0);
   for (int y = -240; y < 256; y += 16) {
-    const auto onEdge = [&](int face) { return (luxelOf(world, face, Vec3(32, y, 16)) + luxelOf(world, face, Vec3(48, y, 16))) / 2; };
+    const auto onEdge = [&](int face) {
+      return (luxelOf(world, face, Vec3(32, y, 16)) + luxelOf(world, face, Vec3(48, y, 16))) / 2;
+    };
     CHECK(onEdge(left) == Approx(onEdge(right)).epsilon(0.03));
   }
 }
@@ -243,11 +257,13 @@ TEST_CASE("normals are smoothed over shallow edges, or as smoothing groups say")
     MapText map = plainRoom("black");
     map.addBrushEntity("func_detail", {ridge});
     map.addEntity("light", {200, 0, 150}, lamp());
-    const World world = Workshop().build(replaced(map.str(), R"("smoothing_groups" "0")", R"("smoothing_groups" ")" + groups + '"'));
+    const World world =
+        Workshop().build(replaced(map.str(), R"("smoothing_groups" "0")", R"("smoothing_groups" ")" + groups + '"'));
     const int top = facesAt(world, {-1, 1, 128}, kUp).at(0);
     int first = 0;
     for (int face = 0; face < top; ++face) first += world.faces[face].edges.count;
-    const bool bent = std::ranges::any_of(Range{first, world.faces[top].edges.count}.of(world.cornerNormals), [&](int i) { return world.normals[i].z() < 0.999F; });
+    const bool bent = std::ranges::any_of(Range{first, world.faces[top].edges.count}.of(world.cornerNormals),
+                                          [&](int i) { return world.normals[i].z() < 0.999F; });
     // Bent toward the light, the edge of the top is far brighter than its middle.
     if (groups == "0") CHECK((luxelOf(world, top, {0, 0, 128}) > 2 * luxelOf(world, top, {-32, 0, 128})) == bent);
     return bent;
@@ -262,7 +278,8 @@ TEST_CASE("ambient cubes hold the sky and the bounced light, and every leaf can 
   const World world = Workshop().build(openField({}, "grey"));
   const Lighting& lighting = world.lighting(DynamicRange::Low);
   REQUIRE(lighting.leafAmbient.size() == world.leaves.size());
-  for (const Range& samples : lighting.leafAmbient) REQUIRE((samples.count > 0 || lighting.leafAmbient.at(samples.first).count > 0));
+  for (const Range& samples : lighting.leafAmbient)
+    REQUIRE((samples.count > 0 || lighting.leafAmbient.at(samples.first).count > 0));
   for (const AmbientSample& sample : lighting.ambient) {
     CHECK(sample.cube[4].decode()[0] == Approx(0.25).epsilon(0.01));
     // Below are the floor, at 0.75 times its reflectivity, and the sky round it.
@@ -279,7 +296,9 @@ TEST_CASE("HDR light has its own lumps and keys, and a brush entity its minimum 
   shop.options.ranges = {DynamicRange::Low, DynamicRange::High};
   const World both = shop.build(map);
   const int floor = facesAt(both, {1, 1, 0}, kUp).at(0);
-  const auto first = [&](DynamicRange range) { return both.lighting(range).luxels[both.lighting(range).faces[floor].firstLuxel].decode()[0]; };
+  const auto first = [&](DynamicRange range) {
+    return both.lighting(range).luxels[both.lighting(range).faces[floor].firstLuxel].decode()[0];
+  };
   CHECK(first(DynamicRange::High) == 4 * first(DynamicRange::Low));
   double darkest = 1;
   for (int face = both.models[1].faces.first; face < both.models[1].faces.end(); ++face) {

@@ -37,7 +37,8 @@ void Workshop::write(const std::string& name, const std::string& bytes) const {
 std::string Workshop::read(const std::string& name) const { return readFile(path(name)); }
 
 void Workshop::addMaterial(const std::string& name, double reflectivity, const std::string& keys) const {
-  write(fmt::format("materials/{}.vmt", name), fmt::format("LightmappedGeneric {{ $reflectivity \"[{0} {0} {0}]\" {1} }}", reflectivity, keys));
+  write(fmt::format("materials/{}.vmt", name),
+        fmt::format("LightmappedGeneric {{ $reflectivity \"[{0} {0} {0}]\" {1} }}", reflectivity, keys));
 }
 
 BuildReport Workshop::attempt(const std::string& map) const {
@@ -55,7 +56,8 @@ World Workshop::build(const std::string& map) const {
 
 Diagnostic diagnosticOf(const BuildReport& report, const std::string& code) {
   const auto found = std::ranges::find(report.diagnostics.all(), code, &Diagnostic::code);
-  INFO("no [" << code << "]; the last was " << (report.diagnostics.all().empty() ? "" : describe(report.diagnostics.all().back())));
+  INFO("no [" << code << "]; the last was "
+              << (report.diagnostics.all().empty() ? "" : describe(report.diagnostics.all().back())));
   REQUIRE(found != report.diagnostics.all().end());
   return *found;
 }
@@ -67,7 +69,8 @@ int lineOf(const std::string& text, const std::string& part) {
 
 std::string replaced(std::string text, const std::string& old, const std::string& replacement) {
   REQUIRE(text.find(old) != std::string::npos);
-  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size())) text.replace(at, old.size(), replacement);
+  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size()))
+    text.replace(at, old.size(), replacement);
   return text;
 }
 
@@ -94,7 +97,8 @@ Contents contentsAt(const World& world, const Tree& tree, const Vec3& point) {
   Contents contents = leaf.contents;
   for (const int brush : leaf.brushes.of(world.leafBrushes)) {
     const auto isBehind = [&](const World::BrushSide& side) { return world.plane(side.plane).distanceTo(point) <= 0; };
-    if (std::ranges::all_of(world.brushes[brush].sides.of(world.brushSides), isBehind)) contents |= world.brushes[brush].contents;
+    if (std::ranges::all_of(world.brushes[brush].sides.of(world.brushSides), isBehind))
+      contents |= world.brushes[brush].contents;
   }
   return contents;
 }

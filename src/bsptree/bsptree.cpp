@@ -125,7 +125,8 @@ class TreeBuilder {
     structure_.forEach([&](const Bounds& box) { return grown(box, margin).contains(point); },
                        [&](int index) {
                          const Brush& brush = recipe_.brushes[index];
-                         if (brush.contents != Contents::Empty && brush.contains(point, margin)) contents |= brush.contents;
+                         if (brush.contents != Contents::Empty && brush.contains(point, margin))
+                           contents |= brush.contents;
                        });
     return hasAny(contents, Contents::Solid) ? Contents::Solid : contents;
   }

@@ -19,7 +19,6 @@ struct TreeRecipe {
   std::function<bool(const Vec3&)> isInside = {};
   /// A draft is only asked what is where, so it is built in a hurry.
   bool isDraft = false;
-  
 };
 
 /// Builds a tree with at least one node, whose box has open space all round the brushes.

@@ -89,7 +89,7 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
 const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, bool isDraft) {
   std::vector<Candidate> candidates = candidatesAmong(splitters);
   if (candidates.size() == 1) return *candidates.front().first;
-  
+
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::area);
   candidates.resize(std::min(candidates.size(), isDraft ? kMostDraftCandidates : kMostCandidates));
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-
 #include "bsptree/bsptree.h"
 
 namespace mapc {
@@ -93,10 +92,10 @@ void splitSprawlingLeaves(Tree& tree, std::span<const Polygon> surfaces) {
   std::vector<OpenLeaf*> byLeaf(tree.leaves.size(), nullptr);
   for (OpenLeaf& open : heap) byLeaf[open.leaf] = &open;
   for (const Polygon& polygon : surfaces) {
-      tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, Winding piece) {
-        if (byLeaf[leaf] != nullptr) byLeaf[leaf]->surfaces.push_back(std::move(piece));
-      });
-    }
+    tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, Winding piece) {
+      if (byLeaf[leaf] != nullptr) byLeaf[leaf]->surfaces.push_back(std::move(piece));
+    });
+  }
   for (OpenLeaf& open : heap) measureSprawl(open);
 
   std::ranges::make_heap(heap, {}, &OpenLeaf::sprawl);

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "pipeline/build.h"
 #include "support/files.h"
+#include "support/instruction_set.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -27,6 +28,7 @@ constexpr std::array kBuildOptions{
     Option{"allow-leaks", nullptr, "build a map that leaks, lit but without visibility"},
     Option{"clean", nullptr, "reuse nothing from earlier builds"},
     kThreadsOption,
+    Option{"simd", "SET", "on x86, use nothing newer than sse4, avx2 or avx512 (default: the best there is)"},
     Option{"report", "FILE", "write times, counts, limits and messages as JSON"},
 };
 
@@ -34,7 +36,8 @@ constexpr std::array kBuildOptions{
 fs::path sourceOf(const CommandLine& line) {
   const std::string extension = lowerCase(line.file().extension().string());
   if (extension == ".vmf") return line.file();
-  if (extension == ".map" || extension == ".vmm" || extension == ".bsp") throw UsageError(fmt::format("build takes a .vmf file, not a {}", extension));
+  if (extension == ".map" || extension == ".vmm" || extension == ".bsp")
+    throw UsageError(fmt::format("build takes a .vmf file, not a {}", extension));
   const fs::path completed = fs::path(line.file()) += ".vmf";
   return fs::is_regular_file(line.file()) && !fs::exists(completed) ? line.file() : completed;
 }
@@ -53,14 +56,16 @@ BuildOptions optionsOf(const CommandLine& line) {
   if (const auto target = line.choice("target", targets)) options.target = &allTargets()[*target];
   constexpr std::array<std::string_view, 3> kQualities{"fast", "normal", "final"};
   if (const auto quality = line.choice("quality", kQualities)) options.quality = static_cast<Quality>(*quality);
-  if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1))) options.stopAfter = static_cast<Stage>(*stage);
+  if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1)))
+    options.stopAfter = static_cast<Stage>(*stage);
   options.bounces = line.integer("bounces", 0, 1000);
   if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
   if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
   options.allowLeaks = line.has("allow-leaks");
 
   options.redo = {line.has("only-ents"), line.has("only-vis"), line.has("only-light")};
-  if (options.redo.any() && (line.has("clean") || line.has("stop-after"))) throw UsageError("the --only options do not go with --clean or --stop-after");
+  if (options.redo.any() && (line.has("clean") || line.has("stop-after")))
+    throw UsageError("the --only options do not go with --clean or --stop-after");
   return options;
 }
 
@@ -71,9 +76,13 @@ int runBuild(Arguments arguments) {
   if (!line) return 0;
   const BuildOptions options = optionsOf(*line);
   const std::optional<fs::path> reportFile = line->output("report");
-  if (reportFile && (equalIgnoringCase(reportFile->extension().string(), ".bsp") || fs::weakly_canonical(*reportFile) == fs::weakly_canonical(options.output))) {
+  if (reportFile && (equalIgnoringCase(reportFile->extension().string(), ".bsp") ||
+                     fs::weakly_canonical(*reportFile) == fs::weakly_canonical(options.output))) {
     throw UsageError("--report would overwrite a BSP");
   }
+
+  constexpr std::array<std::string_view, 3> kSets{"sse4", "avx2", "avx512"};
+  if (const auto set = line->choice("simd", kSets)) limitInstructionSet(static_cast<InstructionSet>(*set));
 
   Terminal terminal;
   Runner runner(line->threads(), [&](std::string_view step, double share) { terminal.showProgress(step, share); });

@@ -13,7 +13,8 @@ namespace mapc {
 
 namespace fs = std::filesystem;
 
-std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName, std::span<const Option> options) {
+std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName,
+                                              std::span<const Option> options) {
   cxxopts::Options parser(fmt::format("mapc {}", arguments.front()));
   parser.set_width(110).custom_help(fmt::format("{} [options]", fileName));
   for (const Option& option : options) {
@@ -50,7 +51,8 @@ std::optional<std::string> CommandLine::text(const std::string& option) const {
 std::optional<double> CommandLine::number(const std::string& option, double least, double greatest) const {
   if (!has(option)) return std::nullopt;
   const std::optional<double> value = parseNumber(values_.at(option));
-  if (!value || *value < least || *value > greatest) throw UsageError(fmt::format("--{} takes a number from {} to {}", option, least, greatest));
+  if (!value || *value < least || *value > greatest)
+    throw UsageError(fmt::format("--{} takes a number from {} to {}", option, least, greatest));
   return value;
 }
 

@@ -29,7 +29,8 @@ class CommandLine {
   [[nodiscard]] std::optional<double> number(const std::string& option, double least, double greatest) const;
   [[nodiscard]] std::optional<int> integer(const std::string& option, int least, int greatest) const;
   /// The position of the value among `choices`.
-  [[nodiscard]] std::optional<size_t> choice(const std::string& option, std::span<const std::string_view> choices) const;
+  [[nodiscard]] std::optional<size_t> choice(const std::string& option,
+                                             std::span<const std::string_view> choices) const;
   /// A file to write, which must not be a map's source.
   [[nodiscard]] std::optional<std::filesystem::path> output(const std::string& option) const;
   /// The value of --threads, or 0.

@@ -45,7 +45,8 @@ int runRender(Arguments arguments) {
   view.fieldOfView = line->number("fov", 1, 170).value_or(view.fieldOfView);
   view.exposure = static_cast<float>(line->number("exposure", 0, 1e6).value_or(view.exposure));
   view.lightOnly = line->has("light-only");
-  const std::filesystem::path output = line->output("output").value_or(std::filesystem::path(line->file()).replace_extension(".png"));
+  const std::filesystem::path output =
+      line->output("output").value_or(std::filesystem::path(line->file()).replace_extension(".png"));
   if (!equalIgnoringCase(output.extension().string(), ".png")) throw UsageError("render writes a .png file");
   std::optional<Camera> camera = givenCamera(*line);
   Runner runner(line->threads());
@@ -55,7 +56,8 @@ int runRender(Arguments arguments) {
   if (!camera) throw MapError("no-camera", "the map has no spawn point; give --camera", {line->file().string()});
   view.camera = *camera;
   const bool hasHigh = !world.lighting(DynamicRange::High).luxels.empty();
-  if (hasHigh && (line->has("hdr") || world.lighting(DynamicRange::Low).luxels.empty())) view.range = DynamicRange::High;
+  if (hasHigh && (line->has("hdr") || world.lighting(DynamicRange::Low).luxels.empty()))
+    view.range = DynamicRange::High;
   writeFileAtomically(output, encodePng(render(world, view, runner)));
   fmt::print("wrote {}\n", output.string());
   return 0;
@@ -65,7 +67,8 @@ int runCheck(Arguments arguments) {
   const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", {});
   if (!line) return 0;
   const std::vector<std::string> faults = physicsFaults(load(*line));
-  for (const std::string& fault : faults) fmt::print(stderr, "{}\n", describe({Severity::Error, "physics", fault, {line->file().string()}}));
+  for (const std::string& fault : faults)
+    fmt::print(stderr, "{}\n", describe({Severity::Error, "physics", fault, {line->file().string()}}));
   if (faults.empty()) fmt::print("{}: references and physics are sound\n", line->file().string());
   return faults.empty() ? 0 : 1;
 }

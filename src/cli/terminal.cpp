@@ -49,10 +49,12 @@ void Terminal::eraseBar() {
 void Terminal::showNews(const BuildReport& report) {
   for (const Diagnostic& diagnostic : std::span(report.diagnostics.all()).subspan(diagnosticsShown_)) {
     eraseBar();
-    if (++timesSeen_[diagnostic.code] <= kMostAlike) fmt::print(diagnostic.severity == Severity::Note ? stdout : stderr, "{}\n", describe(diagnostic));
+    if (++timesSeen_[diagnostic.code] <= kMostAlike)
+      fmt::print(diagnostic.severity == Severity::Note ? stdout : stderr, "{}\n", describe(diagnostic));
   }
   eraseBar();
-  for (const StageTime& time : std::span(report.stages).subspan(stagesShown_)) fmt::print("{:<10} {:7.2f} s\n", nameOf(time.stage), time.wallSeconds);
+  for (const StageTime& time : std::span(report.stages).subspan(stagesShown_))
+    fmt::print("{:<10} {:7.2f} s\n", nameOf(time.stage), time.wallSeconds);
   std::ignore = std::fflush(stdout);
   diagnosticsShown_ = report.diagnostics.all().size();
   stagesShown_ = report.stages.size();
@@ -60,18 +62,22 @@ void Terminal::showNews(const BuildReport& report) {
 
 void Terminal::showSummary(const BuildReport& report, const BuildOptions& options) {
   for (const auto& [code, count] : timesSeen_) {
-    if (count > kMostAlike) fmt::print(stderr, "{} more like [{}]; --report lists them all\n", count - kMostAlike, code);
+    if (count > kMostAlike)
+      fmt::print(stderr, "{} more like [{}]; --report lists them all\n", count - kMostAlike, code);
   }
   if (!report.wroteMap) {
     const bool stopped = report.outcome == Outcome::Built;
-    fmt::print("{}: {} was not written\n", stopped ? fmt::format("stopped after {}", nameOf(options.stopAfter)) : "failed", options.output.string());
+    fmt::print("{}: {} was not written\n",
+               stopped ? fmt::format("stopped after {}", nameOf(options.stopAfter)) : "failed",
+               options.output.string());
     return;
   }
   const auto share = [](const Usage& usage) { return 100.0 * usage.count / usage.limit; };
   std::vector<Usage> usages = report.usages;
   std::ranges::stable_sort(usages, std::greater{}, share);
   std::vector<std::string> fullest;
-  for (const Usage& usage : std::span(usages).first(3)) fullest.push_back(fmt::format("{} {} of {} ({:.0f}%)", usage.what, usage.count, usage.limit, share(usage)));
+  for (const Usage& usage : std::span(usages).first(3))
+    fullest.push_back(fmt::format("{} {} of {} ({:.0f}%)", usage.what, usage.count, usage.limit, share(usage)));
   double seconds = 0;
   for (const StageTime& time : report.stages) seconds += time.wallSeconds;
   fmt::print("nearest limits: {}\nwrote {} in {:.2f} s\n", fmt::join(fullest, ", "), options.output.string(), seconds);

@@ -33,7 +33,9 @@ void addEdgeBevels(const Brush& brush, std::vector<CollisionSide>& sides) {
         const Vec3 across = edge.normalized().cross(Vec3::Unit(axis));
         if (across.norm() < 1e-3) continue;
         const Vec3 normal = across.normalized();
-        if (std::ranges::any_of(sides, [&](const CollisionSide& s) { return s.plane.normal.dot(normal) > kSameDirection; })) continue;
+        if (std::ranges::any_of(sides,
+                                [&](const CollisionSide& s) { return s.plane.normal.dot(normal) > kSameDirection; }))
+          continue;
         const double support = distancesTo({normal, 0}, corners).second;
         if (support - normal.dot(side.winding[i]) <= kCollinearDistance) sides.push_back({{normal, support}, nullptr});
       }
@@ -98,7 +100,8 @@ void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees
     world.brushes.push_back({{countOf(world.brushSides), countOf(sides[index])}, brush.contents});
     for (const auto& [plane, side] : sides[index]) {
       const bool isBevel = side == nullptr;
-      world.brushSides.push_back({planes.indexOf(plane), texinfoOf(isBevel ? brush.sides.front() : *side), 0, isBevel, !isBevel && isThin(*side)});
+      world.brushSides.push_back({planes.indexOf(plane), texinfoOf(isBevel ? brush.sides.front() : *side), 0, isBevel,
+                                  !isBevel && isThin(*side)});
     }
     if (brush.contents == Contents::Empty) continue;
     for (const int leaf : leaves[index]) brushesOfLeaf[firstLeaves[modelOfBrush[index]] + leaf].push_back(index);

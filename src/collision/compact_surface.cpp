@@ -74,7 +74,8 @@ class SurfaceWriter {
     const uint32_t flag = isHull ? kVirtual : 0;
     const auto wordOf = [](int edge) { return edge / 3 * 4 + 1 + edge % 3; };
     for (uint32_t t = 0; t < count; ++t) {
-      const auto opposite = std::ranges::min_element(normals, {}, [&](const Vec3& other) { return other.dot(normals[t]); });
+      const auto opposite =
+          std::ranges::min_element(normals, {}, [&](const Vec3& other) { return other.dot(normals[t]); });
       const uint32_t material = materials.empty() ? 0 : materials[t];
       append<uint32_t>(bytes_, t | static_cast<uint32_t>(opposite - normals.begin()) << 12 | material << 24 | flag);
       for (int e = 0; e < 3; ++e) {
@@ -96,7 +97,8 @@ class SurfaceWriter {
     append<std::array<int32_t, 2>>(bytes_, {0, ledgeOffset == 0 ? 0 : ledgeOffset - self});
     append<Floats>(bytes_, floatsOf(bounds.center()));
     append<float>(bytes_, static_cast<float>(radius));
-    append<std::array<uint8_t, 4>>(bytes_, {shareByte(half.x(), radius), shareByte(half.y(), radius), shareByte(half.z(), radius), 0});
+    append<std::array<uint8_t, 4>>(
+        bytes_, {shareByte(half.x(), radius), shareByte(half.y(), radius), shareByte(half.z(), radius), 0});
     if (below.size() == 1) return;
 
     Bounds centres;

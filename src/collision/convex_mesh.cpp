@@ -15,9 +15,8 @@ namespace {
 constexpr double kMergeDistance = 0.01;
 
 int pointIndex(std::vector<Vec3>& points, const Vec3& point) {
-  const auto near = std::ranges::find_if(points, [&](const Vec3& other) {
-    return (other - point).squaredNorm() < kMergeDistance * kMergeDistance;
-  });
+  const auto near = std::ranges::find_if(
+      points, [&](const Vec3& other) { return (other - point).squaredNorm() < kMergeDistance * kMergeDistance; });
   if (near != points.end()) return static_cast<int>(near - points.begin());
   points.push_back(point);
   return countOf(points) - 1;
@@ -79,7 +78,8 @@ ConvexMesh meshOf(const Polytope& solid) {
   for (const Polytope::Facet& facet : solid.facets()) {
     loop.clear();
     for (const Vec3& corner : facet.winding) {
-      if (const int index = pointIndex(mesh.points, corner); std::ranges::count(loop, index) == 0) loop.push_back(index);
+      if (const int index = pointIndex(mesh.points, corner); std::ranges::count(loop, index) == 0)
+        loop.push_back(index);
     }
     for (size_t i = 2; i < loop.size(); ++i) {
       mesh.triangles.push_back({loop[0], loop[i - 1], loop[i]});

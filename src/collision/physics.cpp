@@ -73,15 +73,18 @@ class PhysicsBuilder {
     const std::vector<const Ledge*> ledges = ledgesOf(brushModel, Contents::Visible | Contents::Clip);
     if (ledges.empty()) return {};
     if (countThatFits(ledges) < ledges.size()) {
-      throw MapError("limit", "the entity's brushes have more corners than one physics solid can hold", level_.entities[brushModel.entity].source);
+      throw MapError("limit", "the entity's brushes have more corners than one physics solid can hold",
+                     level_.entities[brushModel.entity].source);
     }
     const std::string name = mainSurfaceProperty(brushModel);
     const SurfaceProperty property = properties.find(name);
     const MassProperties shape = massPropertiesOf(ledges);
     const double filled = property.thickness > 0 ? shape.area * property.thickness : shape.volume;
     const double mass = std::min(filled * std::pow(kMetresPerUnit, 3) * property.density, kHeaviest);
-    return {{encodeSolid(ledges, true)},
-            fmt::format("solid {{\n\"index\" \"0\"\n\"mass\" \"{:f}\"\n\"surfaceprop\" \"{}\"\n\"volume\" \"{:f}\"\n}}\n", mass, name, shape.volume)};
+    return {
+        {encodeSolid(ledges, true)},
+        fmt::format("solid {{\n\"index\" \"0\"\n\"mass\" \"{:f}\"\n\"surfaceprop\" \"{}\"\n\"volume\" \"{:f}\"\n}}\n",
+                    mass, name, shape.volume)};
   }
 
  private:
@@ -100,11 +103,13 @@ class PhysicsBuilder {
     const bool inWorld = index < level_.models.front().brushes.end();
     Ledge ledge{meshOf(inWorld ? brush.polytope() : shrunk(brush, visible_)), index};
     if (ledge.mesh.triangles.size() > kMostLedgeTriangles) {
-      throw MapError("limit", "the brush has too many sides for the physics engine", level_.sourceOf(brush), placeOf(brush.bounds.center()));
+      throw MapError("limit", "the brush has too many sides for the physics engine", level_.sourceOf(brush),
+                     placeOf(brush.bounds.center()));
     }
     for (size_t t = 0; inWorld && t < ledge.mesh.triangles.size(); ++t) {
       const Vec3 normal = ledge.mesh.crossOf(t);
-      const auto nearest = std::ranges::max_element(brush.sides, {}, [&](const Side& side) { return side.plane.normal.dot(normal); });
+      const auto nearest =
+          std::ranges::max_element(brush.sides, {}, [&](const Side& side) { return side.plane.normal.dot(normal); });
       ledge.materials.push_back(materialNumbers_[level_.texinfos[nearest->texinfo].texture]);
     }
     return ledge;
@@ -113,7 +118,8 @@ class PhysicsBuilder {
   [[nodiscard]] std::vector<const Ledge*> ledgesOf(const BrushModel& model, Contents wanted) const {
     std::vector<const Ledge*> found;
     for (const Ledge& ledge : model.brushes.of(ledges_)) {
-      if (hasAny(level_.brushes[ledge.brush].contents, wanted) && !ledge.mesh.triangles.empty()) found.push_back(&ledge);
+      if (hasAny(level_.brushes[ledge.brush].contents, wanted) && !ledge.mesh.triangles.empty())
+        found.push_back(&ledge);
     }
     return found;
   }

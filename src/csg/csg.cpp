@@ -55,7 +55,8 @@ class SideCutter {
     for (const int cover : covers) {
       const Overlap overlap = overlapOf(whole, cover);
       if (overlap == Overlap::None) continue;
-      (overlap == Overlap::Inside && hasAny(level_.brushes[cover].contents, Contents::Solid) ? burying : showing).push_back(cover);
+      (overlap == Overlap::Inside && hasAny(level_.brushes[cover].contents, Contents::Solid) ? burying : showing)
+          .push_back(cover);
     }
     std::vector<Winding> pieces;
     for (Winding& piece : without(showing, whole)) {
@@ -136,14 +137,15 @@ class SideCutter {
       }
     }
     // A plane that does not touch the covered part would only cut up what stays.
-    std::erase_if(outline_, [&](const Plane* plane) { return distancesTo(*plane, covered).second < -kContactDistance; });
+    std::erase_if(outline_,
+                  [&](const Plane* plane) { return distancesTo(*plane, covered).second < -kContactDistance; });
     return covered.empty() ? Overlap::None : overlap;
   }
 
   const Level& level_;
   int brush_;
   const Side& side_;
-  
+
   std::vector<const Plane*> outline_;
 };
 
@@ -163,9 +165,11 @@ std::vector<Polygon> exposeBrush(const Level& level, int index, const BrushModel
     if (brush.isDetail() && hasAny(level.flagsOf(side), SurfaceFlags::NoDraw)) continue;
     const Bounds reach = grown(boundsOf(side.winding), kContactDistance);
     std::vector<int> near;
-    std::ranges::copy_if(covers, std::back_inserter(near), [&](int cover) { return reach.intersects(level.brushes[cover].bounds); });
+    std::ranges::copy_if(covers, std::back_inserter(near),
+                         [&](int cover) { return reach.intersects(level.brushes[cover].bounds); });
     SideCutter cutter(level, index, side);
-    for (Winding& piece : brush.isDetail() ? cutter.leanWithout(near, side.winding) : cutter.without(near, side.winding)) {
+    for (Winding& piece :
+         brush.isDetail() ? cutter.leanWithout(near, side.winding) : cutter.without(near, side.winding)) {
       polygons.push_back({std::move(piece), &side, index});
     }
   }

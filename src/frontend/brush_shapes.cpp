@@ -130,7 +130,8 @@ std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
     for (Side& side : brushes[b].sides) {
       const Plane original = std::exchange(side.plane, snapped(side));
       // The larger a side is, the less its plane suffered from the rounding of its points. Axial planes are exact.
-      turns.push_back({&side, original, side.plane.isAxial() ? std::numeric_limits<double>::max() : area(side.winding), b});
+      turns.push_back(
+          {&side, original, side.plane.isAxial() ? std::numeric_limits<double>::max() : area(side.winding), b});
     }
   }
   std::ranges::stable_sort(turns, std::greater{}, &Turn::rank);

@@ -7,7 +7,8 @@ namespace mapc {
 void EntityKeys::reportUnread(std::string_view key, std::string_view form) const {
   const std::string_view value = entity_.value(key);
   if (value.find_first_not_of(" \t") == std::string_view::npos) return;
-  const std::string problem = fmt::format("{} has {} \"{:.60}\", which is not {}", entity_.className(), key, value, form);
+  const std::string problem =
+      fmt::format("{} has {} \"{:.60}\", which is not {}", entity_.className(), key, value, form);
   Diagnostics::Place place;
   if (const std::optional<Vec3> origin = entity_.vector("origin")) place = placeOf(*origin);
   // The game would cut a decimal comma's fraction off without a word, and which was meant cannot be known.

@@ -55,7 +55,8 @@ Contents LevelBuilder::contentsOf(const Brush& brush) const {
   if (hasAny(first.flags, SurfaceFlags::Hint | SurfaceFlags::Skip)) contents = Contents::Empty;
   for (const Side& side : brush.sides) {
     const Contents seeThrough = level_.materialOf(side).contents & Contents::SeeThrough;
-    if (seeThrough != Contents::Empty) contents = without(contents, Contents::Solid) | seeThrough | Contents::Translucent;
+    if (seeThrough != Contents::Empty)
+      contents = without(contents, Contents::Solid) | seeThrough | Contents::Translucent;
   }
   return contents;
 }

@@ -52,7 +52,9 @@ class LightReader {
       light.falloff = fittedFalloff(half, keys_.number("_zero_percent_distance"), keys_.number("_hardfalloff") != 0);
       return light;
     }
-    const auto term = [&](std::string_view key) { return static_cast<float>(std::clamp(keys_.number(key), 0.0, 1e12)); };
+    const auto term = [&](std::string_view key) {
+      return static_cast<float>(std::clamp(keys_.number(key), 0.0, 1e12));
+    };
     Falloff& falloff = light.falloff = {term("_constant_attn"), term("_linear_attn"), term("_quadratic_attn")};
     if (falloff.constant + falloff.linear + falloff.quadratic < 1e-12F) falloff.constant = 1;
     // The stated brightness is what arrives 100 units away.
@@ -98,7 +100,8 @@ class LightReader {
     return light;
   }
 
-  [[nodiscard]] std::optional<Rgb> colour(std::string_view key, std::string_view hdrKey, std::string_view hdrScale) const {
+  [[nodiscard]] std::optional<Rgb> colour(std::string_view key, std::string_view hdrKey,
+                                          std::string_view hdrScale) const {
     const bool high = range_ == DynamicRange::High;
     // Editors fill the HDR key with negative numbers to mean "the same".
     const std::string_view hdr = entity_.value(hdrKey);

@@ -15,17 +15,23 @@ namespace {
 
 /// Entities that only a compiler acts on, and mapc does not yet.
 constexpr std::array<std::string_view, 16> kUnsupportedClasses{
-    "env_cubemap",     "func_areaportal",        "func_areaportalwindow", "func_detail_blocker",
-    "func_instance",   "func_instance_parms",    "func_ladder",           "func_occluder",
-    "func_viscluster", "info_lighting",          "info_no_dynamic_shadow", "info_overlay",
-    "prop_detail",     "info_overlay_transition", "prop_detail_sprite",   "prop_static"};
+    "env_cubemap",         "func_areaportal",         "func_areaportalwindow",
+    "func_detail_blocker", "func_instance",           "func_instance_parms",
+    "func_ladder",         "func_occluder",           "func_viscluster",
+    "info_lighting",       "info_no_dynamic_shadow",  "info_overlay",
+    "prop_detail",         "info_overlay_transition", "prop_detail_sprite",
+    "prop_static"};
 
 constexpr double kDefaultLuxelSize = 16;
 
 class VmfReader {
  public:
   VmfReader(const std::string& file, SearchPaths& content, const Target& target, Diagnostics& diagnostics)
-      : file_(file), content_(content), target_(target), diagnostics_(diagnostics), builder_(file, target, diagnostics) {}
+      : file_(file),
+        content_(content),
+        target_(target),
+        diagnostics_(diagnostics),
+        builder_(file, target, diagnostics) {}
 
   Level read(const KeyValue& root) && {
     for (const KeyValue& block : root.children) {
@@ -106,9 +112,10 @@ class VmfReader {
     if (value.find(',') == std::string::npos) {
       std::ranges::replace(value, '\x1B', ',');
     } else {
-      diagnostics_.warn("comma-in-output",
-                        fmt::format("a field of output {} holds a comma, which stock {} cannot read", output.key, target_.name),
-                        {file_, output.line});
+      diagnostics_.warn(
+          "comma-in-output",
+          fmt::format("a field of output {} holds a comma, which stock {} cannot read", output.key, target_.name),
+          {file_, output.line});
     }
     return value;
   }
@@ -150,7 +157,8 @@ class VmfReader {
     brush.bounds.extend(boundsOf(points));
     if (!readNumbers(block, "uaxis", axes[0], brush) || !readNumbers(block, "vaxis", axes[1], brush)) return false;
     double luxelSize = kDefaultLuxelSize;
-    if (!block.text("lightmapscale").empty() && !readNumbers(block, "lightmapscale", {&luxelSize, 1}, brush)) return false;
+    if (!block.text("lightmapscale").empty() && !readNumbers(block, "lightmapscale", {&luxelSize, 1}, brush))
+      return false;
     if (luxelSize <= 0) luxelSize = kDefaultLuxelSize;
 
     const Vec3 normal = (points[0] - points[1]).cross(points[2] - points[1]);
@@ -196,8 +204,10 @@ class VmfReader {
     const auto [entry, isNew] = materials_.try_emplace(name);
     if (!isNew) return entry->second;
     if (countOf(name) > target_.limits.textureNameLength) {
-      diagnostics_.error("limit", fmt::format("the material name '{}' is longer than {} bytes", name,
-                                              target_.limits.textureNameLength), sourceOf(side));
+      diagnostics_.error(
+          "limit",
+          fmt::format("the material name '{}' is longer than {} bytes", name, target_.limits.textureNameLength),
+          sourceOf(side));
     }
     std::optional<Material> material;
     try {
@@ -214,13 +224,14 @@ class VmfReader {
     if (!missing_.empty()) {
       std::vector<std::string_view> names;
       for (const auto& [name, source] : missing_) names.push_back(name);
-      diagnostics_.warn("missing-materials",
-                        fmt::format("materials not found, and taken as plain solids ({}): {}", names.size(),
-                                    fmt::join(names, ", ")),
-                        missing_.begin()->second);
+      diagnostics_.warn(
+          "missing-materials",
+          fmt::format("materials not found, and taken as plain solids ({}): {}", names.size(), fmt::join(names, ", ")),
+          missing_.begin()->second);
     }
     for (const auto& [what, tally] : leftOut_) {
-      diagnostics_.warn("left-out", fmt::format("left out, as mapc does not compile them yet: {} x {}", tally.count, what),
+      diagnostics_.warn("left-out",
+                        fmt::format("left out, as mapc does not compile them yet: {} x {}", tally.count, what),
                         tally.first);
     }
     if (hidden_ > 0) diagnostics_.note("hidden", fmt::format("hidden objects left out: {}", hidden_), {file_});

@@ -1,5 +1,6 @@
 #include "geometry/ray_scene.h"
 
+#include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
 #if __has_include(<embree4/rtcore.h>)
@@ -10,6 +11,7 @@
 
 #include <cstddef>
 #include <stdexcept>
+#include <string>
 
 namespace mapc {
 namespace {
@@ -27,7 +29,14 @@ ValidLanes prepare(RayPacket& packet, LaneMask lanes) {
   static constexpr RayPacket::Ids kBits{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
   ValidLanes valid{};
   for (int lane = 0; lane < kPacketSize; ++lane) {
-    valid.lanes[lane] = (static_cast<int32_t>(lanes) & kBits[lane]) != 0 ? -1 : 0;
+    // Debian's Embree aborts on a ray that is not finite, which a damaged map can lead to.
+    float size = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      size += std::abs(packet.origin[axis][lane]) + std::abs(packet.direction[axis][lane]);
+    valid.lanes[lane] =
+        -(static_cast<int>((static_cast<int32_t>(lanes) & kBits[lane]) != 0) & static_cast<int>(size < 1e15F));
+    // Without AVX-512, Embree 3 goes by this and ignores the mask.
+    packet.far[lane] = valid.lanes[lane] != 0 ? packet.far[lane] : -1;
   }
   packet.near.fill(0);
   packet.time.fill(0);
@@ -36,29 +45,52 @@ ValidLanes prepare(RayPacket& packet, LaneMask lanes) {
   return valid;
 }
 
+// A packet that is called coherent is walked through the tree as one, to the end.
 #if RTC_VERSION_MAJOR >= 4
-void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays) {
-  rtcIntersect16(valid.lanes.data(), scene, rays);
+void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays, bool isCoherent) {
+  RTCIntersectArguments arguments;
+  rtcInitIntersectArguments(&arguments);
+  if (isCoherent) arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  rtcIntersect16(valid.lanes.data(), scene, rays, &arguments);
 }
-void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays) { rtcOccluded16(valid.lanes.data(), scene, rays); }
+void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays, bool isCoherent) {
+  RTCOccludedArguments arguments;
+  rtcInitOccludedArguments(&arguments);
+  if (isCoherent) arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  rtcOccluded16(valid.lanes.data(), scene, rays, &arguments);
+}
 #else
-void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays) {
+RTCIntersectContext contextFor(bool isCoherent) {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
+  if (isCoherent) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  return context;
+}
+void trace(const ValidLanes& valid, RTCScene scene, RTCRayHit16* rays, bool isCoherent) {
+  RTCIntersectContext context = contextFor(isCoherent);
   rtcIntersect16(valid.lanes.data(), scene, &context, rays);
 }
-void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays) {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
+void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays, bool isCoherent) {
+  RTCIntersectContext context = contextFor(isCoherent);
   rtcOccluded16(valid.lanes.data(), scene, &context, rays);
 }
 #endif
+
+/// Holds Embree to the instruction sets that Highway may use, so that one switch limits both.
+std::string instructionSetLimit() {
+  const int64_t targets = hwy::SupportedTargets();
+  if ((targets & HWY_AVX3) != 0) return ",frequency_level=simd512";
+  if ((targets & HWY_AVX2) != 0) return ",max_isa=avx2";
+  return (targets & HWY_SSE4) != 0 ? ",max_isa=sse4.2" : "";
+}
 
 }  // namespace
 
 struct RayScene::Embree {
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{nullptr, rtcReleaseDevice};
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
+  /// Walking a packet as one was measured to pay only where it fits one register.
+  bool hasWidePackets = false;
 };
 
 RayScene::RayScene() : embree_(std::make_unique<Embree>()) {}
@@ -76,10 +108,11 @@ void RayScene::add(const Winding& polygon, int tag) {
 
 void RayScene::commit() {
   // Embree divides its work by the number of threads, and a different tree may settle a tie between
-  // two triangles differently. A device that is told of one thread always builds the same tree.
-  embree_->device.reset(rtcNewDevice("user_threads=1,frequency_level=simd512"));
+  // two polygons differently. A device that is told of one thread always builds the same tree.
+  embree_->device.reset(rtcNewDevice(("user_threads=1" + instructionSetLimit()).c_str()));
   RTCDevice device = embree_->device.get();
   if (device == nullptr) throw std::runtime_error("the ray tracer does not support this processor");
+  embree_->hasWidePackets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
   embree_->scene.reset(rtcNewScene(device));
   RTCScene scene = embree_->scene.get();
 
@@ -102,11 +135,13 @@ void RayScene::commit() {
 void RayScene::intersect(RayPacket& packet, LaneMask lanes) const {
   packet.triangle.fill(-1);
   packet.geometry.fill(-1);
-  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRayHit16*>(&packet));
+  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRayHit16*>(&packet), embree_->hasWidePackets);
 }
 
-LaneMask RayScene::unblocked(RayPacket& packet, LaneMask lanes) const {
-  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRay16*>(&packet));
+LaneMask RayScene::unblocked(RayPacket& packet, LaneMask lanes, RaySpread spread) const {
+  if (lanes == 0) return 0;
+  trace(prepare(packet, lanes), embree_->scene.get(), reinterpret_cast<RTCRay16*>(&packet),
+        embree_->hasWidePackets && spread == RaySpread::Together);
   LaneMask clear = 0;
   for (int lane = 0; lane < kPacketSize; ++lane) clear |= static_cast<LaneMask>(packet.far[lane] >= 0) << lane;
   return clear & lanes;

@@ -23,7 +23,7 @@ struct alignas(64) RayPacket {
   Lanes time;
   Lanes far;  ///< In lengths of `direction`. After RayScene::intersect, where the ray hit.
   Ids mask, id, flags;
-  std::array<Lanes, 3> hitNormal;  ///< Not normalised; points to the front of the triangle.
+  std::array<Lanes, 3> hitNormal;  ///< Not normalised; points to the front of the polygon.
   Lanes hitU, hitV;
   Ids triangle;  ///< After RayScene::intersect, -1 where the ray hit nothing.
   Ids geometry, instance;
@@ -50,6 +50,9 @@ struct alignas(64) RayPacket {
 using LaneMask = uint32_t;
 constexpr LaneMask firstLanes(int count) { return (1U << count) - 1; }
 
+/// A hint of how the rays of a packet run.
+enum class RaySpread { Apart, Together };
+
 /// Polygons to trace rays against, each with a number of the caller's choosing. The only user of Embree.
 class RayScene {
  public:
@@ -65,7 +68,7 @@ class RayScene {
   /// Finds the nearest hit of each ray in `lanes`.
   void intersect(RayPacket& packet, LaneMask lanes) const;
   /// The rays among `lanes` that hit nothing.
-  [[nodiscard]] LaneMask unblocked(RayPacket& packet, LaneMask lanes) const;
+  [[nodiscard]] LaneMask unblocked(RayPacket& packet, LaneMask lanes, RaySpread spread = RaySpread::Apart) const;
 
   [[nodiscard]] int tagOf(int triangle) const { return tags_[triangle]; }
 

@@ -30,7 +30,8 @@ Vec3 readPoint(ByteReader& in) {
 /// One compact surface.
 class SurfaceCheck {
  public:
-  SurfaceCheck(std::string_view surface, const World& world, bool isWorld) : bytes_(surface), world_(world), isWorld_(isWorld) {}
+  SurfaceCheck(std::string_view surface, const World& world, bool isWorld)
+      : bytes_(surface), world_(world), isWorld_(isWorld) {}
 
   void run() {
     ByteReader in(bytes_);
@@ -74,7 +75,8 @@ class SurfaceCheck {
     return end;
   }
 
-  /// `toNode` is 0 for a real ledge. For a hull it is the offset to its node, below which are the points from `firstPoint` on.
+  /// `toNode` is 0 for a real ledge. For a hull it is the offset to its node, below which are the points from
+  /// `firstPoint` on.
   void checkLedge(int64_t at, int64_t toNode, size_t firstPoint) {
     require(at >= 48 && at % 16 == 0, "a ledge is out of place");
     ByteReader in(bytes_, at);
@@ -98,7 +100,8 @@ class SurfaceCheck {
     for (const uint32_t index : used) points_.push_back(pointAt(index));
 
     std::vector<Winding> triangles;
-    for (size_t t = 0; t < count; ++t) triangles.push_back({pointAt(words[4 * t + 1]), pointAt(words[4 * t + 2]), pointAt(words[4 * t + 3])});
+    for (size_t t = 0; t < count; ++t)
+      triangles.push_back({pointAt(words[4 * t + 1]), pointAt(words[4 * t + 2]), pointAt(words[4 * t + 3])});
     checkTriangles(words, triangles, std::span(points_).subspan(firstPoint));
     if (toNode != 0) {
       require(gameData == toNode, "a hull does not lead back to its node");
@@ -116,14 +119,17 @@ class SurfaceCheck {
     for (int word = 0; word < countOf(words); ++word) {
       if (word % 4 == 0) continue;
       const int twin = twinOf(word);
-      require(twin > 0 && twin < countOf(words) && twin % 4 != 0 && twinOf(twin) == word, "an edge and its twin do not name each other");
-      require(startOf(word) != endOf(word) && startOf(twin) == endOf(word) && endOf(twin) == startOf(word), "an edge's twin does not run back along it");
+      require(twin > 0 && twin < countOf(words) && twin % 4 != 0 && twinOf(twin) == word,
+              "an edge and its twin do not name each other");
+      require(startOf(word) != endOf(word) && startOf(twin) == endOf(word) && endOf(twin) == startOf(word),
+              "an edge's twin does not run back along it");
       used.insert(startOf(word));
     }
     return used;
   }
 
-  static void checkTriangles(const std::vector<uint32_t>& words, const std::vector<Winding>& triangles, std::span<const Vec3> enclosed) {
+  static void checkTriangles(const std::vector<uint32_t>& words, const std::vector<Winding>& triangles,
+                             std::span<const Vec3> enclosed) {
     const double size = boundsOf(enclosed).diagonal().norm();
     for (size_t t = 0; t < triangles.size(); ++t) {
       const uint32_t pierce = words[4 * t] >> 12 & 0xFFF;
@@ -134,7 +140,8 @@ class SurfaceCheck {
       require(facing.dot(areaVector(triangles[pierce])) < 0, "a pierce triangle does not face the other way");
       // Rounding to floats tilts a narrow triangle, and the tilt tells across the whole ledge.
       const double slack = 0.05 * kMetres + size * 2e-5 / width(triangles[t]);
-      require(distancesTo(Plane::through(triangles[t][0], facing.normalized()), enclosed).second <= slack, "a ledge is not convex, or is inside out");
+      require(distancesTo(Plane::through(triangles[t][0], facing.normalized()), enclosed).second <= slack,
+              "a ledge is not convex, or is inside out");
     }
   }
 
@@ -168,7 +175,8 @@ void checkSolid(std::string_view solid, const World& world, bool isWorld) {
 
 void checkText(std::string_view text, int solids, bool isWorld) {
   require(text.find('\0') + 1 == text.size() && !text.empty(), "the text does not end with its NUL");
-  require(std::ranges::count(text, '{') == std::ranges::count(text, '}') && std::ranges::count(text, '"') % 4 == 0, "the text is not blocks of keys");
+  require(std::ranges::count(text, '{') == std::ranges::count(text, '}') && std::ranges::count(text, '"') % 4 == 0,
+          "the text is not blocks of keys");
   require(text.starts_with(isWorld ? "staticsolid {" : "solid {"), "the text does not start with the first solid");
   for (int solid = 0; solid <= solids; ++solid) {
     const bool named = text.find(fmt::format("\"index\" \"{}\"", solid)) != std::string_view::npos;

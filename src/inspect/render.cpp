@@ -17,14 +17,19 @@ constexpr int kMostLayers = 16;
 
 class Renderer {
  public:
-  Renderer(const World& world, const View& view) : world_(world), view_(view), lighting_(world.lighting(view.range)), toModel_(world.faces.size()) {
+  Renderer(const World& world, const View& view)
+      : world_(world), view_(view), lighting_(world.lighting(view.range)), toModel_(world.faces.size()) {
     const std::vector<const Entity*> entities = world.modelEntities();
     for (size_t model = 0; model < world.models.size(); ++model) {
       if (entities[model] == nullptr || entities[model]->className().starts_with("trigger_")) continue;
       Eigen::Isometry3d place = Eigen::Isometry3d::Identity();
-      if (model > 0) place.translate(entities[model]->origin()).rotate(rotationOf(entities[model]->vector("angles").value_or(Vec3::Zero())));
+      if (model > 0)
+        place.translate(entities[model]->origin())
+            .rotate(rotationOf(entities[model]->vector("angles").value_or(Vec3::Zero())));
       for (int index = world.models[model].faces.first; index < world.models[model].faces.end(); ++index) {
-        if (hasAny(world.texinfos[world.faces[index].texinfo].flags, SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw)) continue;
+        if (hasAny(world.texinfos[world.faces[index].texinfo].flags,
+                   SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw))
+          continue;
         Winding winding = world.windingOf(world.faces[index]);
         for (Vec3& point : winding) point = place * point;
         scene_.add(winding, index);
@@ -44,7 +49,8 @@ class Renderer {
       const auto [row, column] = std::div(lane, kSide);
       const double x = left + (column + 0.5) / kSamplesPerSide - view_.width / 2.0;
       const double y = top + (row + 0.5) / kSamplesPerSide - view_.height / 2.0;
-      packet.set(lane, view_.camera.position.cast<float>(), (axes * Vec3(1, -x * pixel, -y * pixel)).cast<float>(), std::numeric_limits<float>::infinity());
+      packet.set(lane, view_.camera.position.cast<float>(), (axes * Vec3(1, -x * pixel, -y * pixel)).cast<float>(),
+                 std::numeric_limits<float>::infinity());
     }
     const std::array<Rgb, kPacketSize> colours = trace(packet);
 
@@ -69,7 +75,8 @@ class Renderer {
       forEachBitOfWord(std::exchange(pending, 0), [&](int lane) {
         if (packet.triangle[lane] < 0) return;
         if (packet.hitFront(lane)) {
-          colours[lane] = colourAt(scene_.tagOf(packet.triangle[lane]), packet.hitPoint(lane).cast<double>()).max(0.0F).min(1.0F);
+          colours[lane] =
+              colourAt(scene_.tagOf(packet.triangle[lane]), packet.hitPoint(lane).cast<double>()).max(0.0F).min(1.0F);
           return;
         }
         const Vec3f direction = packet.directionOf(lane);
@@ -95,15 +102,19 @@ class Renderer {
     std::array<std::array<int, 2>, 2> cells{};
     std::array<float, 2> shares{};
     for (size_t axis = 0; axis < 2; ++axis) {
-      const double at = std::fmin(std::fmax(texinfo.luxels[axis].at(toModel_[index] * point) - face.luxelMin[axis], 0), face.luxelSpan[axis]);
+      const double at = std::fmin(std::fmax(texinfo.luxels[axis].at(toModel_[index] * point) - face.luxelMin[axis], 0),
+                                  face.luxelSpan[axis]);
       cells[axis] = {static_cast<int>(at), std::min(static_cast<int>(at) + 1, face.luxelSpan[axis])};
       shares[axis] = static_cast<float>(at - cells[axis][0]);
     }
     Rgb sum = Rgb::Zero();
     for (int style = 0; style < light.styleCount(); ++style) {
       const int first = light.firstLuxel + style * texinfo.mapsPerStyle() * face.luxelCount();
-      const auto luxel = [&](int s, int t) { return lighting_.luxels[first + cells[1][t] * (face.luxelSpan[0] + 1) + cells[0][s]].decode(); };
-      for (const int t : {0, 1}) sum += (t == 0 ? 1 - shares[1] : shares[1]) * ((1 - shares[0]) * luxel(0, t) + shares[0] * luxel(1, t));
+      const auto luxel = [&](int s, int t) {
+        return lighting_.luxels[first + cells[1][t] * (face.luxelSpan[0] + 1) + cells[0][s]].decode();
+      };
+      for (const int t : {0, 1})
+        sum += (t == 0 ? 1 - shares[1] : shares[1]) * ((1 - shares[0]) * luxel(0, t) + shares[0] * luxel(1, t));
     }
     return albedo * sum / kLuxelScale;
   }
@@ -119,8 +130,10 @@ class Renderer {
 
 std::optional<Camera> spawnCamera(const World& world) {
   for (const std::string_view prefix : {"info_player_start", "info_player_", "info_survivor_position"}) {
-    const auto spawn = std::ranges::find_if(world.entities, [&](const Entity& entity) { return entity.className().starts_with(prefix); });
-    if (spawn != world.entities.end()) return Camera{spawn->origin() + Vec3(0, 0, kEyeHeight), spawn->vector("angles").value_or(Vec3::Zero())};
+    const auto spawn = std::ranges::find_if(
+        world.entities, [&](const Entity& entity) { return entity.className().starts_with(prefix); });
+    if (spawn != world.entities.end())
+      return Camera{spawn->origin() + Vec3(0, 0, kEyeHeight), spawn->vector("angles").value_or(Vec3::Zero())};
   }
   return std::nullopt;
 }
@@ -129,15 +142,19 @@ Image render(const World& world, const View& view, Runner& runner) {
   const Renderer renderer(world, view);
   Image image{view.width, view.height, std::vector<uint8_t>(size_t{3} * view.width * view.height)};
   runner.forEach("pixels", (view.height + kSamplesPerSide - 1) / kSamplesPerSide, [&](int band) {
-    for (int left = 0; left < view.width; left += kSamplesPerSide) renderer.drawBlock(left, band * kSamplesPerSide, image);
+    for (int left = 0; left < view.width; left += kSamplesPerSide)
+      renderer.drawBlock(left, band * kSamplesPerSide, image);
   });
   return image;
 }
 
 std::string encodePng(const Image& image) {
   std::string png;
-  const auto append = [](void* bytes, void* data, int size) { static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), size); };
-  if (stbi_write_png_to_func(append, &png, image.width, image.height, 3, image.rgb.data(), 0) == 0) throw std::bad_alloc();
+  const auto append = [](void* bytes, void* data, int size) {
+    static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), size);
+  };
+  if (stbi_write_png_to_func(append, &png, image.width, image.height, 3, image.rgb.data(), 0) == 0)
+    throw std::bad_alloc();
   return png;
 }
 

@@ -8,7 +8,8 @@ std::string writeEntities(const std::vector<Entity>& entities) {
   std::string text;
   for (const Entity& entity : entities) {
     text += "{\n";
-    for (const auto& [key, value] : entity.pairs) fmt::format_to(std::back_inserter(text), "\"{}\" \"{}\"\n", key, value);
+    for (const auto& [key, value] : entity.pairs)
+      fmt::format_to(std::back_inserter(text), "\"{}\" \"{}\"\n", key, value);
     text += "}\n";
   }
   return text + '\0';

@@ -18,12 +18,15 @@ void check(bool succeeded) {
 }  // namespace
 
 std::string writePakfile(const std::map<std::string, std::string>& files) {
-  const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+  const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
+      zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+  std::unique_ptr<zip_t, decltype(&zip_discard)> zip(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr),
+                                                     zip_discard);
   check(zip != nullptr);
   zip_source_keep(memory.get());
   for (const auto& [name, bytes] : files) {
-    const zip_int64_t added = zip_file_add(zip.get(), name.c_str(), zip_source_buffer(zip.get(), bytes.data(), bytes.size(), 0), ZIP_FL_ENC_CP437);
+    const zip_int64_t added = zip_file_add(
+        zip.get(), name.c_str(), zip_source_buffer(zip.get(), bytes.data(), bytes.size(), 0), ZIP_FL_ENC_CP437);
     const auto index = static_cast<zip_uint64_t>(added);
     check(added >= 0 && zip_set_file_compression(zip.get(), index, ZIP_CM_STORE, 0) == 0 &&
           zip_file_set_dostime(zip.get(), index, 0, kFirstOfJanuary1980, 0) == 0);

@@ -5,7 +5,8 @@
 
 #include "world/bit_matrix.h"
 
-// A row of visibility bits as every family stores it: bytes, in which a zero is followed by how many zeros it stands for.
+// A row of visibility bits as every family stores it: bytes, in which a zero is followed by how many zeros it stands
+// for.
 namespace mapc {
 
 void compressRow(BitMatrix::ConstRow row, int columns, std::string& bytes);

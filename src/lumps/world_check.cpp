@@ -26,14 +26,17 @@ void checkRange(Range range, const List& list, const char* what) {
 }
 
 void checkFaces(const World& world) {
-  for (const World::StoredPlane& plane : world.planes) demand(plane.normal.allFinite() && std::isfinite(plane.dist), "a plane");
+  for (const World::StoredPlane& plane : world.planes)
+    demand(plane.normal.allFinite() && std::isfinite(plane.dist), "a plane");
   for (const Vec3f& vertex : world.vertices) demand(vertex.allFinite(), "a vertex");
   for (const auto& edge : world.edges) {
     for (const int vertex : edge) checkIndex(vertex, world.vertices, "an edge's vertex");
   }
-  for (const int edge : world.surfaceEdges) demand(edge > -countOf(world.edges) && edge < countOf(world.edges), "a face's edge");
+  for (const int edge : world.surfaceEdges)
+    demand(edge > -countOf(world.edges) && edge < countOf(world.edges), "a face's edge");
   // The texinfos of overlays are the only ones that may name no texture.
-  for (const Texinfo& texinfo : world.texinfos) demand(texinfo.texture >= -1 && texinfo.texture < countOf(world.textures), "a texinfo's texture");
+  for (const Texinfo& texinfo : world.texinfos)
+    demand(texinfo.texture >= -1 && texinfo.texture < countOf(world.textures), "a texinfo's texture");
   int64_t corners = 0;
   for (const World::Face& face : world.faces) {
     checkIndex(face.plane, world.planes, "a face's plane");
@@ -41,12 +44,14 @@ void checkFaces(const World& world) {
     checkIndex(world.texinfos[face.texinfo].texture, world.textures, "a face's texture");
     checkRange(face.edges, world.surfaceEdges, "a face's list of edges");
     checkRange(face.primitives, world.primitives, "a face's list of primitives");
-    for (const int span : face.luxelSpan) demand(span >= 0 && (span <= kLargestLuxelSpan || !world.texinfos[face.texinfo].isLit()), "a lightmap's size");
+    for (const int span : face.luxelSpan)
+      demand(span >= 0 && (span <= kLargestLuxelSpan || !world.texinfos[face.texinfo].isLit()), "a lightmap's size");
     corners += face.edges.count;
   }
   demand(world.cornerNormals.empty() || countOf(world.cornerNormals) >= corners, "the list of normals");
   for (const int normal : world.cornerNormals) checkIndex(normal, world.normals, "a corner's normal");
-  for (const World::Primitive& primitive : world.primitives) checkRange(primitive.indices, world.primitiveIndices, "a primitive");
+  for (const World::Primitive& primitive : world.primitives)
+    checkRange(primitive.indices, world.primitiveIndices, "a primitive");
 }
 
 void checkSubtree(const World& world, TreeRef at, int depth, std::vector<bool>& visited) {
@@ -74,7 +79,8 @@ void checkTrees(const World& world) {
   for (const World::Leaf& leaf : world.leaves) {
     checkRange(leaf.faces, world.leafFaces, "a leaf's list of faces");
     checkRange(leaf.brushes, world.leafBrushes, "a leaf's list of brushes");
-    demand(leaf.cluster >= kNoCluster && (world.visibility.empty() || leaf.cluster < world.visibility.pvs.rows()), "a leaf's cluster");
+    demand(leaf.cluster >= kNoCluster && (world.visibility.empty() || leaf.cluster < world.visibility.pvs.rows()),
+           "a leaf's cluster");
   }
   for (const int face : world.leafFaces) checkIndex(face, world.faces, "a leaf's face");
   for (const int brush : world.leafBrushes) checkIndex(brush, world.brushes, "a leaf's brush");

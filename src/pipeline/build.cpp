@@ -28,7 +28,8 @@ Level parse(Job& job) {
   const std::string text = readFile(source);
   // Better known now than when the work is done.
   const fs::path folder = fs::absolute(job.options.output).parent_path();
-  if (!fs::is_directory(folder)) throw MapError("cannot-write", "there is no such folder to write to", {folder.string()});
+  if (!fs::is_directory(folder))
+    throw MapError("cannot-write", "there is no such folder to write to", {folder.string()});
   job.setUp();
   return readVmf(text, source.string(), job.game.content, job.target(), job.diagnostics());
 }
@@ -41,7 +42,8 @@ PortalGraph portalsOf(const World& world, Job& job) {
 }
 
 void write(World& world, const std::optional<PortalGraph>& portals, Job& job) {
-  markSkyLeaves(world, std::ranges::any_of(world.entities, [](const Entity& entity) { return entity.is("light_environment"); }));
+  markSkyLeaves(
+      world, std::ranges::any_of(world.entities, [](const Entity& entity) { return entity.is("light_environment"); }));
   checkLimits(world, job);
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   const std::string bytes = writeVbsp(world);
@@ -85,14 +87,17 @@ void buildWhole(Job& job) {
 
 World readExisting(Job& job) {
   const std::string file = job.options.output.string();
-  const auto refuse = [&](std::string_view why) { return MapError("needs-full-build", fmt::format("{}; build the whole map", why), {file}); };
+  const auto refuse = [&](std::string_view why) {
+    return MapError("needs-full-build", fmt::format("{}; build the whole map", why), {file});
+  };
   if (!fs::exists(job.options.output)) throw refuse("there is no BSP to update");
   World world = readVbsp(readFile(file), file);
   if (world.version != job.target().bspVersion || world.lumpVersionFirst != job.target().lumpVersionFirst) {
     throw refuse(fmt::format("the BSP was built for another target than {}", job.target().name));
   }
   if (job.options.redo.vis && !world.isSealed()) throw refuse("the BSP was built with a leak, so it has no portals");
-  if (job.options.redo.light && std::ranges::any_of(world.faces, [](const World::Face& face) { return face.displacement >= 0; })) {
+  if (job.options.redo.light &&
+      std::ranges::any_of(world.faces, [](const World::Face& face) { return face.displacement >= 0; })) {
     throw refuse("the BSP has displacements, which mapc does not light yet");
   }
   return world;
@@ -100,15 +105,18 @@ World readExisting(Job& job) {
 
 /// The level's entities as the existing world needs them: with its numbers for models and light styles.
 std::vector<Entity> entitiesFor(const World& world, Level& level, const std::vector<int>& models, Job& job) {
-  for (size_t model = 1; model < models.size(); ++model) level.entities[level.models[model].entity].set("model", fmt::format("*{}", models[model]));
+  for (size_t model = 1; model < models.size(); ++model)
+    level.entities[level.models[model].entity].set("model", fmt::format("*{}", models[model]));
   assignLightStyles(level.entities, world.entities, job.target(), job.diagnostics());
-  for (const char* key : {"world_mins", "world_maxs"}) level.entities.front().set(key, world.entities.front().value(key));
+  for (const char* key : {"world_mins", "world_maxs"})
+    level.entities.front().set(key, world.entities.front().value(key));
   return std::move(level.entities);
 }
 
 void refreshTextures(World& world, const Level& level) {
   for (Texture& texture : world.textures) {
-    const auto same = std::ranges::find_if(level.materials, [&](const Material& material) { return material.texture.name == texture.name; });
+    const auto same = std::ranges::find_if(
+        level.materials, [&](const Material& material) { return material.texture.name == texture.name; });
     if (same != level.materials.end()) texture = same->texture;
   }
 }

@@ -15,8 +15,6 @@
 namespace mapc {
 namespace {
 
-
-
 TreeRecipe recipeFor(const Level& level, const std::vector<ModelPolygons>& polygons, size_t model) {
   return {.surfaces = polygons[model].structural, .brushes = level.models[model].brushes.of(level.brushes)};
 }
@@ -48,7 +46,8 @@ bool checkSealed(const Interior& interior, const Level& level, Job& job) {
 }
 
 /// Only now is it known which polygons face the inside. A tree of those alone has far fewer leaves than the draft.
-Tree sealedWorldTree(const Level& level, std::vector<ModelPolygons>& polygons, const Tree& draft, const Interior& interior) {
+Tree sealedWorldTree(const Level& level, std::vector<ModelPolygons>& polygons, const Tree& draft,
+                     const Interior& interior) {
   ModelPolygons& world = polygons.front();
   for (auto* list : {&world.structural, &world.detail, &world.hints}) keepPolygonsFacing(interior, draft, *list);
   TreeRecipe recipe = recipeFor(level, polygons, 0);
@@ -95,7 +94,8 @@ std::optional<World> buildGeometry(const Level& level, Job& job) {
   job.finish(Stage::Surfaces);
 
   addBrushes(world, level, trees, job.runner);
-  world.physics = buildPhysics(level, polygons, SurfaceProperties(job.game.content, job.diagnostics()), job.target(), job.runner);
+  world.physics =
+      buildPhysics(level, polygons, SurfaceProperties(job.game.content, job.diagnostics()), job.target(), job.runner);
   dropUnusedTexinfos(world);
   completeVbsp(world, job.target(), job.options.besideOutput("").filename().string());
   return world;

@@ -14,7 +14,8 @@ std::string toJson(const BuildReport& report) {
             {"limits", Json::object()},
             {"diagnostics", Json::array()}};
   for (const StageTime& time : report.stages) {
-    json["stages"][std::string(nameOf(time.stage))] = {{"cpu_seconds", time.cpuSeconds}, {"wall_seconds", time.wallSeconds}};
+    json["stages"][std::string(nameOf(time.stage))] = {{"cpu_seconds", time.cpuSeconds},
+                                                       {"wall_seconds", time.wallSeconds}};
   }
   for (const Usage& usage : report.usages) {
     json["counts"][std::string(usage.what)] = usage.count;

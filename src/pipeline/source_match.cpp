@@ -40,7 +40,8 @@ class BrushMatcher {
     // Searching from the back finds an unchanged map's brushes at once, and erasing there is free.
     const std::span brushes = model.brushes.of(level_.brushes);
     for (auto brush = brushes.rbegin(); brush != brushes.rend(); ++brush) {
-      if (brush->contents != Contents::Empty && !takeMatch(*brush, difference.removed)) difference.added.push_back(&*brush);
+      if (brush->contents != Contents::Empty && !takeMatch(*brush, difference.removed))
+        difference.added.push_back(&*brush);
     }
     std::ranges::reverse(difference.added);
     return difference;
@@ -51,7 +52,8 @@ class BrushMatcher {
     Difference difference{{}, hints_};
     for (int index = 0; index < countOf(level_.brushes); ++index) {
       const Brush& brush = level_.brushes[index];
-      if (brush.contents == Contents::Empty && !takeMatch(brush, difference.removed) && index < level_.models.front().brushes.end()) {
+      if (brush.contents == Contents::Empty && !takeMatch(brush, difference.removed) &&
+          index < level_.models.front().brushes.end()) {
         difference.added.push_back(&brush);
       }
     }
@@ -60,7 +62,8 @@ class BrushMatcher {
 
  private:
   bool takeMatch(const Brush& brush, std::vector<int>& candidates) const {
-    const auto match = std::find_if(candidates.rbegin(), candidates.rend(), [&](int stored) { return isSame(brush, world_.brushes[stored]); });
+    const auto match = std::find_if(candidates.rbegin(), candidates.rend(),
+                                    [&](int stored) { return isSame(brush, world_.brushes[stored]); });
     if (match == candidates.rend()) return false;
     candidates.erase(std::next(match).base());
     return true;
@@ -69,9 +72,11 @@ class BrushMatcher {
   [[nodiscard]] bool isSame(const Brush& brush, const World::Brush& stored) const {
     const std::span sides = stored.sides.of(world_.brushSides);
     return brush.contents == stored.contents &&
-           std::ranges::all_of(brush.sides, [&](const Side& side) {
-             return std::ranges::any_of(sides, [&](const World::BrushSide& other) { return isSame(side, other); });
-           }) &&
+           std::ranges::all_of(brush.sides,
+                               [&](const Side& side) {
+                                 return std::ranges::any_of(
+                                     sides, [&](const World::BrushSide& other) { return isSame(side, other); });
+                               }) &&
            std::ranges::count(sides, false, &World::BrushSide::bevel) == countOf(brush.sides);
   }
 
@@ -92,7 +97,8 @@ class BrushMatcher {
     const auto id = static_cast<uint16_t>(side.editorId);
     const auto smoothing = smoothings_.lower_bound({id, 0});
     const bool isRecorded = side.editorId == id && smoothing != smoothings_.end() && smoothing->first == id;
-    return wanted.texels == built.texels && wanted.luxels == built.luxels && (!isRecorded || smoothings_.contains({id, side.smoothingGroups}));
+    return wanted.texels == built.texels && wanted.luxels == built.luxels &&
+           (!isRecorded || smoothings_.contains({id, side.smoothingGroups}));
   }
 
   const Level& level_;
@@ -103,15 +109,16 @@ class BrushMatcher {
   std::vector<int> hints_;
 };
 
-void reportDifference(const BrushMatcher::Difference& difference, const Vec3& origin, const Level& level, const World& world, Diagnostics& diagnostics) {
+void reportDifference(const BrushMatcher::Difference& difference, const Vec3& origin, const Level& level,
+                      const World& world, Diagnostics& diagnostics) {
   for (const Brush* brush : difference.added) {
     diagnostics.error(kNeedsGeometry, "this brush is new or has changed since the BSP was built; build the whole map",
                       level.sourceOf(*brush), placeOf(brush->bounds.center() + origin));
   }
   if (!difference.added.empty()) return;
   for (const int brush : difference.removed) {
-    diagnostics.error(kNeedsGeometry, "a brush has been removed since the BSP was built; build the whole map", {level.file},
-                      placeOf(world.polytopeOf(world.brushes[brush]).bounds().center() + origin));
+    diagnostics.error(kNeedsGeometry, "a brush has been removed since the BSP was built; build the whole map",
+                      {level.file}, placeOf(world.polytopeOf(world.brushes[brush]).bounds().center() + origin));
   }
 }
 
@@ -128,18 +135,25 @@ std::vector<int> matchModels(const Level& level, const World& world, Diagnostics
   for (const BrushModel& model : std::span(level.models).subspan(1)) {
     const Entity& entity = level.entities[model.entity];
     const auto isUnchanged = [&](const Entity* const& owner) {
-      return owner != nullptr && owner->origin() == model.origin && matcher.compare(model, static_cast<int>(&owner - owners.data())).empty();
+      return owner != nullptr && owner->origin() == model.origin &&
+             matcher.compare(model, static_cast<int>(&owner - owners.data())).empty();
     };
-    const auto namesake = std::ranges::find_if(owners, [&](const Entity* owner) { return owner != nullptr && owner->value("hammerid") == entity.value("hammerid"); });
-    const auto match = namesake != owners.end() && isUnchanged(*namesake) ? namesake : std::ranges::find_if(owners, isUnchanged);
+    const auto namesake = std::ranges::find_if(owners, [&](const Entity* owner) {
+      return owner != nullptr && owner->value("hammerid") == entity.value("hammerid");
+    });
+    const auto match =
+        namesake != owners.end() && isUnchanged(*namesake) ? namesake : std::ranges::find_if(owners, isUnchanged);
     matches.push_back(static_cast<int>(match - owners.begin()));
     if (match != owners.end()) {
       *match = nullptr;
     } else if (namesake != owners.end() && (*namesake)->origin() == model.origin) {
-      reportDifference(matcher.compare(model, static_cast<int>(namesake - owners.begin())), model.origin, level, world, diagnostics);
+      reportDifference(matcher.compare(model, static_cast<int>(namesake - owners.begin())), model.origin, level, world,
+                       diagnostics);
     } else {
-      diagnostics.error(kNeedsGeometry, fmt::format("this {} is new or has moved since the BSP was built; build the whole map", entity.className()),
-                        entity.source, placeOf(level.brushes[model.brushes.first].bounds.center() + model.origin));
+      diagnostics.error(
+          kNeedsGeometry,
+          fmt::format("this {} is new or has moved since the BSP was built; build the whole map", entity.className()),
+          entity.source, placeOf(level.brushes[model.brushes.first].bounds.center() + model.origin));
     }
   }
   return matches;
@@ -155,14 +169,18 @@ void checkOccupants(const Level& level, const World& world, Diagnostics& diagnos
       return brush.contents == Contents::Solid && brush.contains(point, kContactDistance);
     });
     if (isInWall) continue;
-    diagnostics.error(kNeedsGeometry, fmt::format("{} is outside the space that the BSP was built with; move it in, or build the whole map", occupant.className),
-                      occupant.source, placeOf(occupant.origin));
+    diagnostics.error(
+        kNeedsGeometry,
+        fmt::format("{} is outside the space that the BSP was built with; move it in, or build the whole map",
+                    occupant.className),
+        occupant.source, placeOf(occupant.origin));
   }
 }
 
 void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
   const auto report = [&](const Entity& entity, std::string_view change) {
-    diagnostics.error("needs-light", fmt::format("this {} {} since the light was baked; use --only-light", entity.className(), change),
+    diagnostics.error("needs-light",
+                      fmt::format("this {} {} since the light was baked; use --only-light", entity.className(), change),
                       entity.source, placeOf(entity.origin()));
   };
   for (const DynamicRange range : {DynamicRange::Low, DynamicRange::High}) {
@@ -171,7 +189,8 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
     std::vector<EntityLight> baked = readLights(world.entities, range, old);
     bool isAnyNew = false;
     for (const EntityLight& wanted : readLights(entities, range, diagnostics)) {
-      const auto same = std::ranges::find_if(baked, [&](const EntityLight& other) { return shineAlike(wanted.light, other.light); });
+      const auto same =
+          std::ranges::find_if(baked, [&](const EntityLight& other) { return shineAlike(wanted.light, other.light); });
       if (same != baked.end()) {
         baked.erase(same);
       } else {
@@ -189,12 +208,14 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
     const int model = &entity == &entities.front() ? 0 : entity.brushModel().value_or(-1);
     if (model < 0 || model >= countOf(owners) || owners[model] == nullptr) continue;
     for (const char* key : kLightKeys) {
-      if (entity.number(key).value_or(0) != owners[model]->number(key).value_or(0)) report(entity, fmt::format("has changed its {}", key));
+      if (entity.number(key).value_or(0) != owners[model]->number(key).value_or(0))
+        report(entity, fmt::format("has changed its {}", key));
     }
     owners[model] = nullptr;
   }
   for (const Entity* removed : owners) {
-    if (removed != nullptr && removed->number(kLightKeys[1]).value_or(0) != 0) report(*removed, "has been removed, with its shadow,");
+    if (removed != nullptr && removed->number(kLightKeys[1]).value_or(0) != 0)
+      report(*removed, "has been removed, with its shadow,");
   }
 }
 

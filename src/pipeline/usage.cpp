@@ -29,8 +29,9 @@ void checkLimits(const World& world, Job& job) {
   };
   for (const auto& [what, count, limit] : job.report.usages) {
     if (count <= limit) continue;
-    job.diagnostics().error("limit", fmt::format("the map has {} {}, and {} loads at most {}", count, what, job.target().name, limit),
-                            {job.options.source.string()});
+    job.diagnostics().error(
+        "limit", fmt::format("the map has {} {}, and {} loads at most {}", count, what, job.target().name, limit),
+        {job.options.source.string()});
   }
 }
 

@@ -48,7 +48,9 @@ class LeafGraph {
     return reach;
   }
 
-  static int across(const Portal& portal, int cell) { return portal.cells[portal.cells[kFront] == cell ? kBack : kFront]; }
+  static int across(const Portal& portal, int cell) {
+    return portal.cells[portal.cells[kFront] == cell ? kBack : kFront];
+  }
 
  private:
   const Tree& tree_;
@@ -107,7 +109,8 @@ Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants)
 void keepPolygonsFacing(const Interior& interior, const Tree& tree, std::vector<Polygon>& polygons) {
   std::erase_if(polygons, [&](const Polygon& polygon) {
     const Vec3& normal = polygon.side->plane.normal;
-    if (width(polygon.winding) >= kVertexDistance && interior.isInside[tree.leafBefore(polygon.winding, normal)]) return false;
+    if (width(polygon.winding) >= kVertexDistance && interior.isInside[tree.leafBefore(polygon.winding, normal)])
+      return false;
     double inside = 0;
     tree.forEachLeafFacing(polygon.winding, normal, [&](int leaf, const Winding& piece) {
       if (interior.isInside[leaf]) inside = std::max(inside, width(piece));

@@ -16,7 +16,6 @@
 // foreach_target.h must come first.
 #include "pvs/beam_geometry-inl.h"
 
-
 HWY_BEFORE_NAMESPACE();
 namespace mapc::HWY_NAMESPACE {
 
@@ -26,8 +25,16 @@ using WordLanes = hn::CappedTag<Word, 8>;
 class BeamFlow {
  public:
   BeamFlow(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch)
-      : task_(task), graph_(task.graph), source_(graph_.portalOf(task.source)), sourcePlane_(graph_.planeOf(task.source)),
-        directions_(extentDirections()), visible_(visible), words_(visible.size()), scratch_(scratch), might_(words_), onward_(words_) {
+      : task_(task),
+        graph_(task.graph),
+        source_(graph_.portalOf(task.source)),
+        sourcePlane_(graph_.planeOf(task.source)),
+        directions_(extentDirections()),
+        visible_(visible),
+        words_(visible.size()),
+        scratch_(scratch),
+        might_(words_),
+        onward_(words_) {
     scratch_.beams.clear();
     scratch_.parts.clear();
     scratch_.firstBeams.resize(graph_.passageCount(), -1);
@@ -42,7 +49,8 @@ class BeamFlow {
       const auto index = static_cast<uint32_t>(scratch_.queue.back());
       scratch_.queue.pop_back();
       scratch_.beams[index].isQueued = false;
-      if (intersect(mightOf(index), mightOf(index), might_.data())) advance(scratch_.beams[index].passage, scratch_.parts[index]);
+      if (intersect(mightOf(index), mightOf(index), might_.data()))
+        advance(scratch_.beams[index].passage, scratch_.parts[index]);
     }
     for (const Beam& beam : scratch_.beams) scratch_.firstBeams[beam.passage.number] = -1;
   }
@@ -115,9 +123,12 @@ class BeamFlow {
     for (const Passage exit : std::span(scratch_.exits).first(exits)) {
       const FlowPortal& portal = graph_.portalOf(exit);
       uint32_t cutting = 0;
-      if (!wedge.admits(portal.polygon, cutting) || isOnPlaneOf(entry, exit) || isOnPlaneOf(task_.source, exit)) continue;
+      if (!wedge.admits(portal.polygon, cutting) || isOnPlaneOf(entry, exit) || isOnPlaneOf(task_.source, exit))
+        continue;
       LanePolygon target = portal.polygon;
-      if (!reachesInFront(source, graph_.planeOf(exit).flipped()) || !wedge.clip(target, cutting) || !keepInFront(target, sourcePlane_)) continue;
+      if (!reachesInFront(source, graph_.planeOf(exit).flipped()) || !wedge.clip(target, cutting) ||
+          !keepInFront(target, sourcePlane_))
+        continue;
       setBit(visible_, exit.to);
       if (!intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data())) continue;
       Extent reached;
@@ -130,7 +141,8 @@ class BeamFlow {
   static HWY_INLINE float sizeOfUnion(const Extent& a, const Extent& b) {
     const DirectionLanes d;
     auto sum = hn::Zero(d);
-    for (size_t i = 0; i < kDirections; i += hn::Lanes(d)) sum = hn::Add(sum, hn::Max(hn::Load(d, &a.reach[i]), hn::Load(d, &b.reach[i])));
+    for (size_t i = 0; i < kDirections; i += hn::Lanes(d))
+      sum = hn::Add(sum, hn::Max(hn::Load(d, &a.reach[i]), hn::Load(d, &b.reach[i])));
     return hn::GetLane(hn::SumOfLanes(d, sum));
   }
 
@@ -214,7 +226,9 @@ class BeamFlow {
   std::vector<Word> onward_;  ///< Of the beam being made.
 };
 
-void runBeamFlow(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch) { BeamFlow(task, visible, scratch).run(); }
+void runBeamFlow(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch) {
+  BeamFlow(task, visible, scratch).run();
+}
 
 }  // namespace mapc::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

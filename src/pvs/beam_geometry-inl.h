@@ -37,7 +37,8 @@ HWY_INLINE Floats dotLanes(Floats x, Floats y, Floats z, const Vec3f& v, Floats 
 /// Lane i gets values[indices[i]].
 HWY_INLINE Floats pick(const std::array<float, kPolygonCorners>& values, const uint8_t* indices) {
   const CornerLanes d;
-  const auto wide = hn::PromoteTo(hn::RebindToSigned<CornerLanes>(), hn::LoadU(hn::Rebind<uint8_t, CornerLanes>(), indices));
+  const auto wide =
+      hn::PromoteTo(hn::RebindToSigned<CornerLanes>(), hn::LoadU(hn::Rebind<uint8_t, CornerLanes>(), indices));
 #if HWY_MAX_BYTES >= 32 && !HWY_HAVE_SCALABLE
   return hn::TableLookupLanes(hn::Load(d, values.data()), hn::IndicesFromVec(d, wide));
 #else
@@ -54,7 +55,8 @@ struct CornerSides {
   HWY_INLINE CornerSides(const LanePolygon& polygon, const FlowPlane& plane) {
     const CornerLanes d;
     for (size_t i = 0; i < kPolygonCorners; i += hn::Lanes(d)) {
-      const Floats distance = dotLanes(hn::Load(d, &polygon.x[i]), hn::Load(d, &polygon.y[i]), hn::Load(d, &polygon.z[i]), plane.normal, hn::Set(d, -plane.dist));
+      const Floats distance = dotLanes(hn::Load(d, &polygon.x[i]), hn::Load(d, &polygon.y[i]),
+                                       hn::Load(d, &polygon.z[i]), plane.normal, hn::Set(d, -plane.dist));
       hn::Store(distance, d, &distances[i]);
       inFront |= bitsOf(d, hn::Gt(distance, hn::Set(d, kFlowEpsilon))) << i;
       behind |= bitsOf(d, hn::Lt(distance, hn::Set(d, -kFlowEpsilon))) << i;
@@ -94,7 +96,8 @@ HWY_INLINE bool keepInFront(LanePolygon& polygon, const FlowPlane& plane) {
 }
 
 /// The extent of what a polygon covers of the portal that it lies in.
-HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& portal, const Directions& directions, Extent& extent) {
+HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& portal, const Directions& directions,
+                              Extent& extent) {
   const CornerLanes d;
   alignas(32) std::array<float, kPolygonCorners> us;
   alignas(32) std::array<float, kPolygonCorners> vs;
@@ -110,7 +113,8 @@ HWY_INLINE void measureExtent(const LanePolygon& polygon, const FlowPortal& port
     const auto dx = hn::Load(wide, &directions.x[i]);
     const auto dy = hn::Load(wide, &directions.y[i]);
     auto reach = hn::Set(wide, -1e30F);
-    for (int c = 0; c < kPolygonCorners; ++c) reach = hn::Max(reach, hn::MulAdd(dx, hn::Set(wide, us[c]), hn::Mul(dy, hn::Set(wide, vs[c]))));
+    for (int c = 0; c < kPolygonCorners; ++c)
+      reach = hn::Max(reach, hn::MulAdd(dx, hn::Set(wide, us[c]), hn::Mul(dy, hn::Set(wide, vs[c]))));
     hn::Store(hn::Min(reach, hn::Load(wide, &portal.whole.reach[i])), wide, &extent.reach[i]);
   }
 }
@@ -125,12 +129,14 @@ struct alignas(64) Outline {
   int count;
 };
 
-HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, const Directions& directions, Outline& outline) {
+HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, const Directions& directions,
+                             Outline& outline) {
   constexpr float kCosine = 0.92387953F;  // of the angle between neighbouring directions
   constexpr float kSine = 0.38268343F;
   const DirectionLanes wide;
   // Twice over, so that each direction's neighbours can be loaded; the rest have room for a store past the end.
-  alignas(64) std::array<float, 2 * kDirections> reaches, dxs, dys, outs, alongs;  // NOLINT(readability-isolate-declaration)
+  alignas(64) std::array<float, 2 * kDirections> reaches, dxs, dys, outs,
+      alongs;  // NOLINT(readability-isolate-declaration)
   for (size_t i = 0; i < kDirections; i += hn::Lanes(wide)) {
     hn::Store(hn::Load(wide, &extent.reach[i]), wide, &reaches[i]);
     hn::Store(hn::Load(wide, &extent.reach[i]), wide, &reaches[i + kDirections]);
@@ -138,8 +144,11 @@ HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, con
   size_t count = 0;
   for (size_t i = 0; i < kDirections; i += hn::Lanes(wide)) {
     const auto reach = hn::Load(wide, &extent.reach[i]);
-    const auto end = hn::Mul(hn::NegMulAdd(reach, hn::Set(wide, kCosine), hn::LoadU(wide, &reaches[i + 1])), hn::Set(wide, 1 / kSine));
-    const auto start = hn::Mul(hn::MulSub(reach, hn::Set(wide, kCosine), hn::LoadU(wide, &reaches[i + kDirections - 1])), hn::Set(wide, 1 / kSine));
+    const auto end = hn::Mul(hn::NegMulAdd(reach, hn::Set(wide, kCosine), hn::LoadU(wide, &reaches[i + 1])),
+                             hn::Set(wide, 1 / kSine));
+    const auto start =
+        hn::Mul(hn::MulSub(reach, hn::Set(wide, kCosine), hn::LoadU(wide, &reaches[i + kDirections - 1])),
+                hn::Set(wide, 1 / kSine));
     const auto isEdge = hn::Gt(hn::Abs(hn::Sub(end, start)), hn::Set(wide, kFlowEpsilon));
     hn::StoreU(hn::Compress(hn::Load(wide, &directions.x[i]), isEdge), wide, &dxs[count]);
     hn::StoreU(hn::Compress(hn::Load(wide, &directions.y[i]), isEdge), wide, &dys[count]);
@@ -181,8 +190,10 @@ HWY_INLINE void traceOutline(const LanePolygon& polygon, const FlowPortal& porta
     const Vec3f outward = (corner((i + 1) % polygon.count) - corner(i)).cross(portal.plane.normal).normalized();
     // Rounding turns a short edge, so its reach is taken from all the corners.
     outline.reach[i] = -1e30F;
-    for (int j = 0; j < polygon.count; ++j) outline.reach[i] = std::max(outline.reach[i], outward.dot(corner(j) - portal.origin));
-    std::tie(outline.outwardX[i], outline.outwardY[i], outline.outwardZ[i]) = std::tuple(outward.x(), outward.y(), outward.z());
+    for (int j = 0; j < polygon.count; ++j)
+      outline.reach[i] = std::max(outline.reach[i], outward.dot(corner(j) - portal.origin));
+    std::tie(outline.outwardX[i], outline.outwardY[i], outline.outwardZ[i]) =
+        std::tuple(outward.x(), outward.y(), outward.z());
   }
 }
 
@@ -191,7 +202,8 @@ class Wedge {
  public:
   /// The first polygon is given by its edges, and by the corners of what lies behind the second's plane.
   /// Both planes face the way that the lines run.
-  HWY_INLINE Wedge(const Outline& firstEdges, const LanePolygon& firstCorners, const FlowPlane& firstPlane, const Outline& second, const FlowPlane& secondPlane) {
+  HWY_INLINE Wedge(const Outline& firstEdges, const LanePolygon& firstCorners, const FlowPlane& firstPlane,
+                   const Outline& second, const FlowPlane& secondPlane) {
     addSeparators(firstEdges, firstPlane, second, 1);
     addSeparators(second, secondPlane.flipped(), firstCorners, -1);
   }
@@ -269,11 +281,14 @@ class Wedge {
       // A corner on or below the plane has no slope. The separator holds only if it does not cut that corner off.
       for (uint32_t rest = ~raised & corners; rest != 0; rest &= rest - 1) {
         const int c = std::countr_zero(rest);
-        const Floats clearance = hn::NegMulAdd(slope, hn::Set(d, std::abs(heights[c]) <= 2 * kFlowEpsilon ? 0 : heights[c]), dotLanes(mx, my, mz, {xs[c], ys[c], zs[c]}, inward));
+        const Floats clearance =
+            hn::NegMulAdd(slope, hn::Set(d, std::abs(heights[c]) <= 2 * kFlowEpsilon ? 0 : heights[c]),
+                          dotLanes(mx, my, mz, {xs[c], ys[c], zs[c]}, inward));
         separates = hn::And(separates, hn::Gt(clearance, hn::Set(d, -2 * kFlowEpsilon)));
       }
 
-      const Floats scale = hn::IfThenElseZero(separates, hn::Mul(hn::ApproximateReciprocalSqrt(hn::MulAdd(slope, slope, hn::Set(d, 1))), hn::Set(d, sign)));
+      const Floats scale = hn::IfThenElseZero(
+          separates, hn::Mul(hn::ApproximateReciprocalSqrt(hn::MulAdd(slope, slope, hn::Set(d, 1))), hn::Set(d, sign)));
       const Floats nx = hn::Mul(scale, hn::NegMulAdd(slope, hn::Set(d, toward.normal.x()), mx));
       const Floats ny = hn::Mul(scale, hn::NegMulAdd(slope, hn::Set(d, toward.normal.y()), my));
       const Floats nz = hn::Mul(scale, hn::NegMulAdd(slope, hn::Set(d, toward.normal.z()), mz));
@@ -281,7 +296,9 @@ class Wedge {
       hn::Store(ny, d, &y_[count_]);
       hn::Store(nz, d, &z_[count_]);
       // A lane with no separator holds a plane that everything is in front of.
-      hn::Store(hn::IfThenElse(separates, dotLanes(nx, ny, nz, edges.origin, hn::Neg(hn::Mul(scale, inward))), hn::Set(d, -1)), d, &dist_[count_]);
+      hn::Store(hn::IfThenElse(separates, dotLanes(nx, ny, nz, edges.origin, hn::Neg(hn::Mul(scale, inward))),
+                               hn::Set(d, -1)),
+                d, &dist_[count_]);
       count_ += hn::Lanes(d);
     }
   }

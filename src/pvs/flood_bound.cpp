@@ -45,7 +45,8 @@ void findFollowers(const FlowPortal& source, std::span<const PortalBlock> blocks
       auto behind = ahead;
       for (int c = 0; c < block.mostCorners; ++c) {
         const auto& [x, y, z] = block.corners[c];
-        const auto distance = hn::MulAdd(hn::Load(d, &x[i]), sx, hn::MulAdd(hn::Load(d, &y[i]), sy, hn::MulSub(hn::Load(d, &z[i]), sz, sd)));
+        const auto distance = hn::MulAdd(hn::Load(d, &x[i]), sx,
+                                         hn::MulAdd(hn::Load(d, &y[i]), sy, hn::MulSub(hn::Load(d, &z[i]), sz, sd)));
         ahead = hn::Max(ahead, distance);
         behind = hn::Max(behind, hn::Neg(distance));
       }
@@ -56,22 +57,31 @@ void findFollowers(const FlowPortal& source, std::span<const PortalBlock> blocks
       auto sourceAhead = hn::Set(d, -1e30F);  // how far the source reaches in front of their planes
       auto sourceBehind = sourceAhead;
       for (int c = 0; c < source.polygon.count; ++c) {
-        const auto distance = hn::MulAdd(hn::Set(d, source.polygon.x[c]), nx, hn::MulAdd(hn::Set(d, source.polygon.y[c]), ny, hn::MulSub(hn::Set(d, source.polygon.z[c]), nz, dist)));
+        const auto distance = hn::MulAdd(
+            hn::Set(d, source.polygon.x[c]), nx,
+            hn::MulAdd(hn::Set(d, source.polygon.y[c]), ny, hn::MulSub(hn::Set(d, source.polygon.z[c]), nz, dist)));
         sourceAhead = hn::Max(sourceAhead, distance);
         sourceBehind = hn::Max(sourceBehind, hn::Neg(distance));
       }
 
       // The two sides of a paper-thin leaf cannot be told apart, so there the doubt counts for the sightline.
       const auto cosine = hn::MulAdd(nx, sx, hn::MulAdd(ny, sy, hn::Mul(nz, sz)));
-      const auto samePlane = hn::And(hn::And(hn::Eq(nx, sx), hn::Eq(ny, sy)), hn::And(hn::Eq(nz, sz), hn::Eq(dist, sd)));
+      const auto samePlane =
+          hn::And(hn::And(hn::Eq(nx, sx), hn::Eq(ny, sy)), hn::And(hn::Eq(nz, sz), hn::Eq(dist, sd)));
       const auto margin = hn::Set(d, kFlowEpsilon);
-      const auto alike = hn::IfThenElse(hn::AndNot(samePlane, hn::Gt(cosine, hn::Set(d, 0.999F))), hn::Neg(margin), margin);
+      const auto alike =
+          hn::IfThenElse(hn::AndNot(samePlane, hn::Gt(cosine, hn::Set(d, 0.999F))), hn::Neg(margin), margin);
       const auto opposed = hn::IfThenElse(hn::Lt(cosine, hn::Set(d, -0.999F)), hn::Neg(margin), margin);
-      const auto forward = hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceBehind), alike))), hn::Set(di, 1));
-      const auto turning = hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceAhead), opposed))), hn::Set(di, 2));
-      const auto returning = hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceBehind), opposed))), hn::Set(di, 4));
-      const auto backward = hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceAhead), alike))), hn::Set(di, 8));
-      hn::StoreU(hn::DemoteTo(bytes, hn::Or(hn::Or(forward, turning), hn::Or(returning, backward))), bytes, &follows[b * kBlockSize + i]);
+      const auto forward =
+          hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceBehind), alike))), hn::Set(di, 1));
+      const auto turning = hn::And(
+          hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceAhead), opposed))), hn::Set(di, 2));
+      const auto returning = hn::And(
+          hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceBehind), opposed))), hn::Set(di, 4));
+      const auto backward =
+          hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceAhead), alike))), hn::Set(di, 8));
+      hn::StoreU(hn::DemoteTo(bytes, hn::Or(hn::Or(forward, turning), hn::Or(returning, backward))), bytes,
+                 &follows[b * kBlockSize + i]);
     }
   }
 }
@@ -113,7 +123,8 @@ void flood(const FlowGraph& graph, Passage source, std::span<const uint8_t> foll
   for (int next = 0, end = 1; next < end; ++next) {
     // Whether an exit is taken cannot be predicted, so there is no branch on it.
     for (const Passage exit : graph.exitsOf(queue[next])) {
-      const uint8_t taken = follows[static_cast<unsigned>(exit.number) / 2] >> (shift + (exit.number & 1)) & isNew[exit.to];
+      const uint8_t taken =
+          follows[static_cast<unsigned>(exit.number) / 2] >> (shift + (exit.number & 1)) & isNew[exit.to];
       isNew[exit.to] ^= taken;
       queue[end] = exit.to;
       end += taken;

@@ -55,11 +55,17 @@ FlowPortal flowPortalOf(const Portal& portal) {
   const Vec3 origin = centre(portal.winding);
   const Vec3 u = mainDirection(portal.winding);
   const Vec3 v = portal.plane.normal.cross(u);
-  FlowPortal flow{{}, {}, {portal.plane.normal.cast<float>(), static_cast<float>(portal.plane.dist)}, origin.cast<float>(), u.cast<float>(), v.cast<float>()};
+  FlowPortal flow{{},
+                  {},
+                  {portal.plane.normal.cast<float>(), static_cast<float>(portal.plane.dist)},
+                  origin.cast<float>(),
+                  u.cast<float>(),
+                  v.cast<float>()};
   const Directions& directions = extentDirections();
   for (size_t i = 0; i < kDirections; ++i) {
     const Vec3 direction = directions.x[i] * u + directions.y[i] * v;
-    flow.whole.reach[i] = static_cast<float>(distancesTo(Plane::through(flow.origin.cast<double>(), direction), portal.winding).second);
+    flow.whole.reach[i] =
+        static_cast<float>(distancesTo(Plane::through(flow.origin.cast<double>(), direction), portal.winding).second);
   }
   const Winding corners = withFewCorners(portal.winding, portal.plane.normal);
   flow.polygon.count = countOf(corners);

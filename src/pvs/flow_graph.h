@@ -11,7 +11,8 @@
 // The portal graph laid out for vector code.
 namespace mapc {
 
-/// A sightline that clears a corner by less than this is taken to graze it. Floats are good to 0.002 at the world's edge.
+/// A sightline that clears a corner by less than this is taken to graze it. Floats are good to 0.002 at the world's
+/// edge.
 inline constexpr float kFlowEpsilon = 0.01F;
 
 inline constexpr int kPolygonCorners = 8;

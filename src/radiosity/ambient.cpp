@@ -21,9 +21,11 @@ std::vector<Vec3f> sphereDirections(int count) {
   for (int i = 0; i < count; ++i) {
     const double z = 1 - (2.0 * i + 1) / count;
     const double angle = 2 * std::numbers::pi * std::numbers::phi * i;
-    directions.emplace_back(Vec3(std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z).cast<float>());
+    directions.emplace_back(
+        Vec3(std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z).cast<float>());
   }
-  std::ranges::stable_sort(directions, {}, [](const Vec3f& d) { return std::pair(d.z() < 0, std::atan2(d.y(), d.x())); });
+  std::ranges::stable_sort(directions, {},
+                           [](const Vec3f& d) { return std::pair(d.z() < 0, std::atan2(d.y(), d.x())); });
   return directions;
 }
 
@@ -33,7 +35,12 @@ class AmbientBaker {
  public:
   AmbientBaker(const LitScene& scene, const Patches& patches, std::span<const Rgb> sent, const DirectLight& direct,
                std::span<const Light> lights, int rays)
-      : scene_(scene), patches_(patches), sent_(sent), direct_(direct), lights_(lights), directions_(sphereDirections(rays)) {
+      : scene_(scene),
+        patches_(patches),
+        sent_(sent),
+        direct_(direct),
+        lights_(lights),
+        directions_(sphereDirections(rays)) {
     for (const Vec3f& direction : directions_) {
       for (size_t side = 0; side < 6; ++side) totals_[side] += std::max(0.0F, direction.dot(axisOf(side)));
     }
@@ -65,7 +72,8 @@ class AmbientBaker {
     cube.fill(Rgb::Zero());
     RayPacket packet;
     for (size_t first = 0; first < directions_.size(); first += kPacketSize) {
-      for (int lane = 0; lane < kPacketSize; ++lane) packet.set(lane, point, directions_[first + lane], std::numeric_limits<float>::infinity());
+      for (int lane = 0; lane < kPacketSize; ++lane)
+        packet.set(lane, point, directions_[first + lane], std::numeric_limits<float>::infinity());
       scene_.rays.intersect(packet, firstLanes(kPacketSize));
       for (int lane = 0; lane < kPacketSize; ++lane) {
         const Rgb& arriving = sent_[patches_.hitBy(packet, lane)];
@@ -87,7 +95,8 @@ class AmbientBaker {
     for (int index = 0; index < countOf(lights_); ++index) {
       const Light& light = lights_[index];
       if ((light.flags & Light::kInAmbientCubes) == 0 || !direct_.reaches(index, cluster)) continue;
-      forEachBitOfWord(shine(scene_, light, block, weights).reached, [&](int side) { cube[side] += weights.maps[0][side] * light.intensity; });
+      forEachBitOfWord(shine(scene_, light, block, weights).reached,
+                       [&](int side) { cube[side] += weights.maps[0][side] * light.intensity; });
     }
   }
 
@@ -103,16 +112,19 @@ class AmbientBaker {
 /// A model whose middle is in a wall takes its light from the nearest leaf that has samples.
 void lendToEmptyLeaves(const Tree& tree, std::vector<Range>& leafAmbient) {
   std::vector<Bounds> boxes;
-  for (size_t leaf = 0; leaf < leafAmbient.size(); ++leaf) boxes.push_back(leafAmbient[leaf].count > 0 ? tree.leaves[leaf].bounds : Bounds());
+  for (size_t leaf = 0; leaf < leafAmbient.size(); ++leaf)
+    boxes.push_back(leafAmbient[leaf].count > 0 ? tree.leaves[leaf].bounds : Bounds());
   const BoundsTree lenders(boxes);
   int lender = 0;
   for (size_t leaf = 0; leaf < leafAmbient.size(); ++leaf) {
     if (leafAmbient[leaf].count > 0) continue;
     const Vec3 middle = tree.leaves[leaf].bounds.center();
     // Leaves with close numbers are close in space, so the last lender rules most others out.
-    double least = boxes[lender].isEmpty() ? std::numeric_limits<double>::infinity() : boxes[lender].squaredExteriorDistance(middle);
-    lenders.forEach([&](const Bounds& box) { return box.squaredExteriorDistance(middle) < least; },
-                    [&](int other) { std::tie(least, lender) = std::pair(boxes[other].squaredExteriorDistance(middle), other); });
+    double least = boxes[lender].isEmpty() ? std::numeric_limits<double>::infinity()
+                                           : boxes[lender].squaredExteriorDistance(middle);
+    lenders.forEach(
+        [&](const Bounds& box) { return box.squaredExteriorDistance(middle) < least; },
+        [&](int other) { std::tie(least, lender) = std::pair(boxes[other].squaredExteriorDistance(middle), other); });
     leafAmbient[leaf].first = lender;
   }
 }

@@ -36,7 +36,8 @@ std::vector<Cell> Cell::divided(CellCounts counts) const {
     Winding row = t + 1 < counts[1] ? takeStrip(rest, corner + t * stepT, stepT, stepS) : std::exchange(rest, {});
     for (int s = 0; s < counts[0]; ++s) {
       const Vec3 start = corner + s * stepS + t * stepT;
-      cells.push_back({start, stepS, stepT, s + 1 < counts[0] ? takeStrip(row, start, stepS, stepT) : std::exchange(row, {})});
+      cells.push_back(
+          {start, stepS, stepT, s + 1 < counts[0] ? takeStrip(row, start, stepS, stepT) : std::exchange(row, {})});
     }
   }
   return cells;

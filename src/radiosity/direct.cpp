@@ -23,7 +23,8 @@ void spreadOverSun(const Light& sun, SunPart part, RayPacket& rays) {
       const auto [set, lane] = std::div(i, kPacketSize);
       // The halves make a spiral that thickens toward the rim, as Source's sun does. Next lanes are far apart.
       const double height = set == 0 ? 0 : (2 * lane + set - 0.5) / (2 * kPacketSize);
-      const double angle = 2 * std::numbers::pi * (set == 0 ? 7.0 * lane / kPacketSize : std::numbers::phi * (2 * lane + set));
+      const double angle =
+          2 * std::numbers::pi * (set == 0 ? 7.0 * lane / kPacketSize : std::numbers::phi * (2 * lane + set));
       points[set][0][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::cos(angle));
       points[set][1][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::sin(angle));
     }
@@ -68,7 +69,11 @@ std::vector<Tile> tilesOf(const Receiver& receiver, const LuxelSamples& samples)
 class FaceLighter {
  public:
   FaceLighter(const LitScene& scene, const Receiver& receiver, const LuxelSamples& samples)
-      : scene_(scene), receiver_(receiver), samples_(samples), tiles_(tilesOf(receiver, samples)), weights_(tiles_.size()),
+      : scene_(scene),
+        receiver_(receiver),
+        samples_(samples),
+        tiles_(tilesOf(receiver, samples)),
+        weights_(tiles_.size()),
         lanes_(tiles_.size()) {
     lightmap_.luxelsOf(0, receiver);
   }
@@ -86,11 +91,14 @@ class FaceLighter {
     for (size_t i = 0; i < tiles_.size(); ++i) {
       for (int map = 0; map < receiver_.maps; ++map) {
         Rgb* const plane = &luxels[static_cast<size_t>(map) * receiver_.luxelCount()];
-        forEachBitOfWord(lanes_[i].reached, [&](int lane) { plane[tiles_[i].luxels[lane]] += weights_[i].maps[map][lane] * light.intensity; });
+        forEachBitOfWord(lanes_[i].reached, [&](int lane) {
+          plane[tiles_[i].luxels[lane]] += weights_[i].maps[map][lane] * light.intensity;
+        });
       }
     }
     const float near = light.kind == Light::Kind::Sun ? 0 : kNearLight * receiver_.luxelSize();
-    if (anyShadowed || receiver_.bounds.exteriorDistance(light.origin.cast<double>()) < near) noteShadowEdges(light, near);
+    if (anyShadowed || receiver_.bounds.exteriorDistance(light.origin.cast<double>()) < near)
+      noteShadowEdges(light, near);
   }
 
   Lightmap finish(float softenAbove) && {
@@ -140,7 +148,9 @@ class FaceLighter {
       forEachBitOfWord(lanes_[i].facing, [&](int lane) {
         const int luxel = tiles_[i].luxels[lane];
         const int at = placeOf(luxel);
-        if (statesAround(at) != (kLit | kShadowed) && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near) return;
+        if (statesAround(at) != (kLit | kShadowed) &&
+            (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)
+          return;
         ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, states_[at] == kLit, {}});
         for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[i].maps[map][lane];
       });
@@ -158,13 +168,14 @@ class FaceLighter {
     RayPacket ways;
     for (int lane = 0; lane < kPacketSize; ++lane) {
       // No two share a row or a column, so an edge along the grid gets all 16 steps.
-      const Vec2f offset = kSoftness * ((Vec2f(lane, (lane * 7 + 3) % kPacketSize).array() + 0.5F) / kPacketSize - 0.5F);
+      const Vec2f offset =
+          kSoftness * ((Vec2f(lane, (lane * 7 + 3) % kPacketSize).array() + 0.5F) / kPacketSize - 0.5F);
       if (!isInner && !samples_.surface.holds(inLuxels + offset)) continue;
       const Vec3f way = offset.x() * receiver_.stepS + offset.y() * receiver_.stepT;
       block.set(lane, middle + way, normals);
       ways.set(lane, middle, way, 1.01F);
     }
-    if (block.lanes != 0 && (samples_.isObstructed() || !isInner)) block.lanes = scene_.rays.unblocked(ways, block.lanes);
+    if (samples_.isObstructed() || !isInner) block.lanes = scene_.rays.unblocked(ways, block.lanes);
   }
 
   void soften(const ShadowEdge& edge, const SampleBlock& footprint) {
@@ -202,24 +213,32 @@ class FaceLighter {
 std::vector<Rgb>& Lightmap::luxelsOf(int style, const Receiver& receiver) {
   const auto found = std::ranges::find(layers, style, &StyleLayer::style);
   if (found != layers.end()) return found->luxels;
-  return layers.emplace_back(StyleLayer{style, std::vector<Rgb>(static_cast<size_t>(receiver.luxelCount()) * receiver.maps, Rgb::Zero())}).luxels;
+  return layers
+      .emplace_back(
+          StyleLayer{style, std::vector<Rgb>(static_cast<size_t>(receiver.luxelCount()) * receiver.maps, Rgb::Zero())})
+      .luxels;
 }
 
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights, SunPart part) {
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
+               SunPart part) {
   RayPacket rays;
   const LaneMask facing = weighLight(light, block, weights, rays);
   if (facing == 0) return {0, 0};
-  if (light.kind != Light::Kind::Sun) return {facing, scene.rays.unblocked(rays, facing)};
+  if (light.kind != Light::Kind::Sun) return {facing, scene.rays.unblocked(rays, facing, RaySpread::Together)};
   if (light.spread > 0) spreadOverSun(light, part, rays);
   // What lies beyond the sky casts no shadow, so it is the first hit that counts.
   scene.rays.intersect(rays, facing);
   LaneMask reached = 0;
-  forEachBitOfWord(facing, [&](int lane) { reached |= static_cast<LaneMask>(scene.tagHit(rays, lane) == LitScene::kSky) << lane; });
+  forEachBitOfWord(
+      facing, [&](int lane) { reached |= static_cast<LaneMask>(scene.tagHit(rays, lane) == LitScene::kSky) << lane; });
   return {facing, reached};
 }
 
 DirectLight::DirectLight(const LitScene& scene, std::span<const Light> lights, float softenAbove)
-    : scene_(scene), lights_(lights), softenAbove_(softenAbove), seesSky_(BitMatrix::wordsFor(scene.world.visibility.pvs.rows())) {
+    : scene_(scene),
+      lights_(lights),
+      softenAbove_(softenAbove),
+      seesSky_(BitMatrix::wordsFor(scene.world.visibility.pvs.rows())) {
   if (scene.world.visibility.empty()) return;
   for (const int cluster : scene.skyClusters) addBits(seesSky_, scene.world.visibility.pvs[cluster]);
 }
@@ -235,7 +254,8 @@ bool DirectLight::reaches(int light, int cluster) const {
 bool DirectLight::mayLight(int index, const Receiver& receiver, const Bounds& sampled) const {
   const Light& light = lights_[index];
   if (light.kind == Light::Kind::Sky) return false;
-  const Vec3f toLight = light.kind == Light::Kind::Sun ? Vec3f(-light.direction) : Vec3f(light.origin - receiver.corner);
+  const Vec3f toLight =
+      light.kind == Light::Kind::Sun ? Vec3f(-light.direction) : Vec3f(light.origin - receiver.corner);
   if (!receiver.isSmooth() && toLight.dot(receiver.normal) <= 0) return false;
   return std::ranges::any_of(receiver.clusters, [&](int cluster) { return reaches(index, cluster); }) &&
          weightBound(light, sampled) * light.intensity.maxCoeff() > kFaintest;

@@ -51,6 +51,7 @@ struct LitLanes {
 /// Which points of a wide sun the lanes look at.
 enum class SunPart { Rim, FirstHalf, SecondHalf };
 
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights, SunPart part = SunPart::Rim);
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
+               SunPart part = SunPart::Rim);
 
 }  // namespace mapc

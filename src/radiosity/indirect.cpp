@@ -15,7 +15,6 @@ constexpr float kRadius = 1.6F;
 /// Patches that are turned further away than this count for nothing.
 constexpr float kLeastCosine = 0.65F;
 
-
 /// A slight tilt changes the light this many times faster than the bump maps' steep one does, where the light
 /// varies evenly across the view.
 constexpr float kSlopeAtNormal = 1.25F;
@@ -24,12 +23,19 @@ using Maps = std::array<Indirect, kMostMaps>;
 
 class IndirectFilter {
  public:
-  IndirectFilter(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light, int index)
-      : scene_(scene), patches_(patches), light_(light), receiver_(scene.receivers[index]), index_(index),
+  IndirectFilter(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light, int index,
+                 bool isObstructed)
+      : scene_(scene),
+        patches_(patches),
+        light_(light),
+        receiver_(scene.receivers[index]),
+        index_(index),
+        isObstructed_(isObstructed),
         radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()),
         across_((receiver_.width > receiver_.height ? receiver_.stepS : receiver_.stepT).normalized()) {
     const Vec3 thin = 1 - receiver_.normal.cast<double>().array().square();
-    const Vec3 margin = receiver_.isSmooth() ? Vec3::Constant(radius_) : Vec3(radius_ * thin.cwiseMax(0.0).cwiseSqrt().array() + 2 * kSampleLift);
+    const Vec3 margin = receiver_.isSmooth() ? Vec3::Constant(radius_)
+                                             : Vec3(radius_ * thin.cwiseMax(0.0).cwiseSqrt().array() + 2 * kSampleLift);
     const Bounds reach(receiver_.bounds.min() - margin, receiver_.bounds.max() + margin);
     const Eigen::AlignedBox3f box = reach.cast<float>();
     scene.forEachReceiverTouching(reach, [&](int other) {
@@ -43,7 +49,8 @@ class IndirectFilter {
         const float allowed = kSampleLift + radius_ * std::sqrt(std::max(0.0F, 1 - cosine * cosine));
         if (box.contains(patch.position) && offPlane <= allowed) {
           const float radius = std::min(kRadius * patch.spacing, radius_);
-          nearby_.push_back({patch.position.dot(across_), patch.position, 1 / (radius * radius), std::sqrt(patch.area) / radius, number});
+          nearby_.push_back({patch.position.dot(across_), patch.position, 1 / (radius * radius),
+                             std::sqrt(patch.area) / radius, number});
         }
       }
     });
@@ -54,8 +61,16 @@ class IndirectFilter {
     const Vec3f normal = receiver_.normalAt(point);
     chooseNearest(point, normal);
     RayPacket ways;
-    for (int lane = 0; lane < countOf(chosen_); ++lane) ways.set(lane, point, patches_.all()[chosen_[lane].second].position - point, 1);
-    const LaneMask seen = chosen_.empty() ? 0 : scene_.rays.unblocked(ways, firstLanes(countOf(chosen_)));
+    LaneMask inDoubt = 0;
+    const Range own = patches_.gridOf(index_).patches;
+    for (int lane = 0; lane < countOf(chosen_); ++lane) {
+      // A face is convex, so nothing comes between its own patches unless it stands on it.
+      const int patch = chosen_[lane].second;
+      if (!isObstructed_ && patch >= own.first && patch < own.end()) continue;
+      ways.set(lane, point, patches_.all()[patch].position - point, 1);
+      inDoubt |= 1U << lane;
+    }
+    const LaneMask seen = (firstLanes(countOf(chosen_)) & ~inDoubt) | scene_.rays.unblocked(ways, inDoubt);
 
     PatchLight sum;
     float total = 0;
@@ -72,8 +87,8 @@ class IndirectFilter {
     };
     forEachBitOfWord(seen, [&](int lane) { add(chosen_[lane].second, chosen_[lane].first); });
     if (total == 0) {
-      const int own = patches_.at(index_, receiver_.luxelsOfSample(point));
-      if (own != patches_.black()) add(own, 1);
+      const int beneath = patches_.at(index_, receiver_.luxelsOfSample(point));
+      if (beneath != patches_.black()) add(beneath, 1);
     }
 
     Maps maps;
@@ -83,14 +98,16 @@ class IndirectFilter {
     const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(normal);
     for (int map = 1; map < receiver_.maps; ++map) {
       const Vec3f tilt = normals[map] - normals[map].dot(normal) * normal;
-      maps[map] = (scale * (sum.tiltedMean + tilt.x() * sum.slopes[0] + tilt.y() * sum.slopes[1] + tilt.z() * sum.slopes[2])).max(0.0F);
+      maps[map] =
+          (scale * (sum.tiltedMean + tilt.x() * sum.slopes[0] + tilt.y() * sum.slopes[1] + tilt.z() * sum.slopes[2]))
+              .max(0.0F);
       // An open sky lights every map alike.
       maps[map][3] /= kTiltedShare;
     }
     return maps;
   }
 
- /// How far apart the patches at a place in luxel space are, in luxels.
+  /// How far apart the patches at a place in luxel space are, in luxels.
   [[nodiscard]] float spacingAt(const Vec2f& luxel) const {
     const int patch = patches_.at(index_, luxel);
     return patch == patches_.black() ? 0 : patches_.all()[patch].spacing / receiver_.luxelSize();
@@ -109,7 +126,8 @@ class IndirectFilter {
   void chooseNearest(const Vec3f& point, const Vec3f& normal) {
     chosen_.clear();
     const float across = point.dot(across_);
-    for (auto near = std::ranges::lower_bound(nearby_, across - radius_, {}, &Nearby::across); near != nearby_.end() && near->across < across + radius_; ++near) {
+    for (auto near = std::ranges::lower_bound(nearby_, across - radius_, {}, &Nearby::across);
+         near != nearby_.end() && near->across < across + radius_; ++near) {
       const float closeness = 1 - (near->position - point).squaredNorm() * near->perSquaredRadius;
       if (closeness <= 0) continue;
       const float likeness = receiver_.isSmooth() ? patches_.all()[near->patch].normal.dot(normal) - kLeastCosine : 1;
@@ -125,6 +143,7 @@ class IndirectFilter {
   std::span<const PatchLight> light_;
   const Receiver& receiver_;
   int index_;
+  bool isObstructed_;
   float radius_;
   Vec3f across_;
   std::vector<Nearby> nearby_;
@@ -141,7 +160,10 @@ std::vector<int> gridLines(int luxels, int cells) {
 class Spreader {
  public:
   Spreader(IndirectFilter& filter, const Receiver& receiver, const LuxelSamples& samples)
-      : filter_(filter), receiver_(receiver), samples_(samples), isKnown_(receiver.luxelCount()),
+      : filter_(filter),
+        receiver_(receiver),
+        samples_(samples),
+        isKnown_(receiver.luxelCount()),
         result_(static_cast<size_t>(receiver.luxelCount()) * receiver.maps, Indirect::Zero()) {}
 
   /// Fills the luxels from column s0 to s1 and row t0 to t1, inclusive.
@@ -167,7 +189,9 @@ class Spreader {
       for (int s = s0; s <= s1; ++s) {
         const float across = static_cast<float>(s - s0) / static_cast<float>(std::max(s1 - s0, 1));
         const float down = static_cast<float>(t - t0) / static_cast<float>(std::max(t1 - t0, 1));
-        blend(luxelAt(s, t), corners, isOpen * Eigen::Array4f((1 - across) * (1 - down), across * (1 - down), (1 - across) * down, across * down));
+        blend(luxelAt(s, t), corners,
+              isOpen *
+                  Eigen::Array4f((1 - across) * (1 - down), across * (1 - down), (1 - across) * down, across * down));
       }
     }
   }
@@ -188,7 +212,9 @@ class Spreader {
       darkest = darkest.min(result_[corner]);
       brightest = brightest.max(result_[corner]);
     }
-    return (brightest > 2 * darkest).any() && std::ranges::any_of(samples_.standing, [&](const ShadowBrush* brush) { return brush->bounds.intersects(box); });
+    return (brightest > 2 * darkest).any() && std::ranges::any_of(samples_.standing, [&](const ShadowBrush* brush) {
+             return brush->bounds.intersects(box);
+           });
   }
 
   [[nodiscard]] bool anySampled(int s0, int s1, int t0, int t1) const {
@@ -219,7 +245,8 @@ class Spreader {
     weights /= weights.sum();
     for (int map = 0; map < receiver_.maps; ++map) {
       Indirect* const plane = &result_[static_cast<size_t>(map) * receiver_.luxelCount()];
-      plane[luxel] = weights[0] * plane[corners[0]] + weights[1] * plane[corners[1]] + weights[2] * plane[corners[2]] + weights[3] * plane[corners[3]];
+      plane[luxel] = weights[0] * plane[corners[0]] + weights[1] * plane[corners[1]] + weights[2] * plane[corners[2]] +
+                     weights[3] * plane[corners[3]];
     }
   }
 
@@ -235,13 +262,14 @@ class Spreader {
 std::vector<Indirect> spreadIndirect(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light,
                                      int receiver, const LuxelSamples& samples) {
   const Receiver& face = scene.receivers[receiver];
-  IndirectFilter filter(scene, patches, light, receiver);
+  IndirectFilter filter(scene, patches, light, receiver, samples.isObstructed());
   Spreader spreader(filter, face, samples);
   const std::array<int, 2> cells = cellCounts(face, patches.luxelsPerSide());
   const std::vector<int> columns = gridLines(face.width, cells[0]);
   const std::vector<int> rows = gridLines(face.height, cells[1]);
   for (size_t row = 1; row < rows.size(); ++row) {
-    for (size_t column = 1; column < columns.size(); ++column) spreader.fillCell(columns[column - 1], columns[column], rows[row - 1], rows[row]);
+    for (size_t column = 1; column < columns.size(); ++column)
+      spreader.fillCell(columns[column - 1], columns[column], rows[row - 1], rows[row]);
   }
   return std::move(spreader).finish();
 }

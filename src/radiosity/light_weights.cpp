@@ -24,19 +24,23 @@ HWY_INLINE Values saturate(Values value) { return hn::Min(hn::Max(value, all(0))
 
 HWY_INLINE Values falloffAt(const Falloff& falloff, Values distance) {
   const Values capped = hn::Min(hn::Max(distance, all(1)), all(falloff.capDistance));
-  const Values divisor = hn::MulAdd(hn::MulAdd(all(falloff.quadratic), capped, all(falloff.linear)), capped, all(falloff.constant));
+  const Values divisor =
+      hn::MulAdd(hn::MulAdd(all(falloff.quadratic), capped, all(falloff.linear)), capped, all(falloff.constant));
   const Values strength = hn::Div(all(1), hn::Max(divisor, all(1e-12F)));
   if (falloff.fadeEnd == Falloff::kNever) return strength;
-  const Values t = saturate(hn::Mul(hn::Sub(all(falloff.fadeEnd), distance), all(1 / (falloff.fadeEnd - falloff.fadeStart))));
+  const Values t =
+      saturate(hn::Mul(hn::Sub(all(falloff.fadeEnd), distance), all(1 / (falloff.fadeEnd - falloff.fadeStart))));
   const Values quintic = hn::Mul(hn::Mul(t, hn::Mul(t, t)), hn::MulAdd(t, hn::MulAdd(t, all(6), all(-15)), all(10)));
   return hn::Mul(strength, quintic);
 }
 
 HWY_INLINE Values coneAt(const Light& light, Values cosine) {
-  const Values share = saturate(hn::Mul(hn::Sub(cosine, all(light.cosOuter)), all(1 / std::max(light.cosInner - light.cosOuter, 1e-9F))));
+  const Values share = saturate(
+      hn::Mul(hn::Sub(cosine, all(light.cosOuter)), all(1 / std::max(light.cosInner - light.cosOuter, 1e-9F))));
   if (light.exponent == 0 || light.exponent == 1) return hn::Mul(cosine, share);
   const PacketLanes d;
-  const Values power = hn::Exp(d, hn::Max(hn::Mul(all(light.exponent), hn::Log(d, hn::Max(share, all(1e-20F)))), all(-80)));
+  const Values power =
+      hn::Exp(d, hn::Max(hn::Mul(all(light.exponent), hn::Log(d, hn::Max(share, all(1e-20F)))), all(-80)));
   return hn::IfThenElseZero(hn::Gt(share, all(0)), hn::Mul(cosine, power));
 }
 
@@ -61,14 +65,16 @@ LaneMask weighLanes(const Light& light, const SampleBlock& block, LightWeights& 
       y = hn::Mul(dy, inverse);
       z = hn::Mul(dz, inverse);
       // A surface light is taken for a disc, whose light, unlike a point's, stays finite close up.
-      strength = light.kind == Light::Kind::Surface ? hn::Div(cosine, hn::Add(squared, all(light.area / std::numbers::pi_v<float>)))
-                                                    : falloffAt(light.falloff, distance);
+      strength = light.kind == Light::Kind::Surface
+                     ? hn::Div(cosine, hn::Add(squared, all(light.area / std::numbers::pi_v<float>)))
+                     : falloffAt(light.falloff, distance);
       if (light.kind == Light::Kind::Spot) strength = hn::Mul(strength, coneAt(light, cosine));
     }
 
     for (int map = 0; map < block.maps; ++map) {
       const auto& [nx, ny, nz] = block.normals[map];
-      const Values facing = hn::MulAdd(x, hn::Load(d, &nx[i]), hn::MulAdd(y, hn::Load(d, &ny[i]), hn::Mul(z, hn::Load(d, &nz[i]))));
+      const Values facing =
+          hn::MulAdd(x, hn::Load(d, &nx[i]), hn::MulAdd(y, hn::Load(d, &ny[i]), hn::Mul(z, hn::Load(d, &nz[i]))));
       const Values weight = hn::Mul(strength, hn::Max(facing, all(0)));
       hn::Store(weight, d, &weights.maps[map][i]);
       if (map > 0) continue;
@@ -88,7 +94,9 @@ LaneMask weighLanes(const Light& light, const SampleBlock& block, LightWeights& 
   return lit & block.lanes;
 }
 
-float falloffAtDistance(const Falloff& falloff, float distance) { return hn::GetLane(falloffAt(falloff, all(distance))); }
+float falloffAtDistance(const Falloff& falloff, float distance) {
+  return hn::GetLane(falloffAt(falloff, all(distance)));
+}
 
 }  // namespace mapc::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -107,7 +115,9 @@ float weightBound(const Light& light, const Bounds& box) {
   if (light.kind == Light::Kind::Sun) return 1;
   const Vec3 origin = light.origin.cast<double>();
   const auto distance = static_cast<float>(box.exteriorDistance(origin));
-  if (light.kind != Light::Kind::Point && Plane::through(origin, light.direction.cast<double>()).distancesTo(box).second <= 0) return 0;
+  if (light.kind != Light::Kind::Point &&
+      Plane::through(origin, light.direction.cast<double>()).distancesTo(box).second <= 0)
+    return 0;
   if (light.kind == Light::Kind::Surface) return 1 / (distance * distance + light.area / std::numbers::pi_v<float>);
   return HWY_DYNAMIC_DISPATCH(falloffAtDistance)(light.falloff, distance);
 }

@@ -46,7 +46,8 @@ EncodedLightmap encodeLightmap(const Receiver& receiver, const LuxelSamples& sam
     fillUnsampled(receiver, samples, luxels);
     const float floor = i == 0 ? receiver.minLight : 0;
     for (const Rgb& luxel : luxels) encoded.luxels.push_back(Rgbe::encode(kLuxelScale * luxel.max(floor)));
-    encoded.luxels[layers.size() - 1 - i] = Rgbe::encode(kLuxelScale * medianOf(std::span(luxels).first(receiver.luxelCount())).max(floor));
+    encoded.luxels[layers.size() - 1 - i] =
+        Rgbe::encode(kLuxelScale * medianOf(std::span(luxels).first(receiver.luxelCount())).max(floor));
     encoded.light.styles[i] = static_cast<uint8_t>(layers[i].style);
   }
   return encoded;

@@ -8,7 +8,7 @@ namespace mapc {
 
 /// A receiver's finished light, as Lighting holds it.
 struct EncodedLightmap {
-  FaceLight light;           ///< Its firstLuxel counts within `luxels`.
+  FaceLight light;  ///< Its firstLuxel counts within `luxels`.
   std::vector<Rgbe> luxels;
   bool lostStyles = false;  ///< More styles reached it than a face can have, and the dimmest were dropped.
 };

@@ -25,12 +25,14 @@ void restoreReachable(const LitScene& scene, const Receiver& receiver, std::span
       const Vec3f& home = homes[lane] = receiver.pointAt(static_cast<float>(s), static_cast<float>(t));
       const Vec3f way = home - samples.positions[luxel];
       const float length = way.norm();
-      if (length < 1e-3F || std::ranges::any_of(brushes, [&](const ShadowBrush* brush) { return brush->buries(home); })) continue;
+      if (length < 1e-3F || std::ranges::any_of(brushes, [&](const ShadowBrush* brush) { return brush->buries(home); }))
+        continue;
       packet.set(lane, samples.positions[luxel], way / length, length + kWallClearance);
       lanes |= 1U << lane;
     }
-    if (lanes == 0) continue;
-    forEachBitOfWord(scene.rays.unblocked(packet, lanes), [&](int lane) { samples.positions[moved[first + lane]] = homes[lane]; });
+
+    forEachBitOfWord(scene.rays.unblocked(packet, lanes),
+                     [&](int lane) { samples.positions[moved[first + lane]] = homes[lane]; });
   }
 }
 
@@ -46,7 +48,9 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
       const float depth = -plane.dot(buried.homogeneous());
       if (depth >= nearest * outward.norm()) continue;
       const Vec3f open = buried + outward * ((depth + kWallClearance) / outward.squaredNorm());
-      if ((open - buried).norm() > 2 * receiver.luxelSize() || samples.surface.own().depthOf(receiver.luxelsOfSample(open)).least <= 0 || samples.buries(open)) continue;
+      if ((open - buried).norm() > 2 * receiver.luxelSize() ||
+          samples.surface.own().depthOf(receiver.luxelsOfSample(open)).least <= 0 || samples.buries(open))
+        continue;
       nearest = depth / outward.norm();
       samples.positions[luxel] = open;
       samples.kinds[luxel] = Kind::Rim;
@@ -57,7 +61,6 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
 }  // namespace
 
 LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
-  
   const InnerOutline outline(receiver);
   const Vec3 lift = kSampleLift * receiver.normal.cast<double>();
   const Bounds onFace = receiver.bounds.translated(lift);
@@ -83,9 +86,11 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   }
 
   // A brush that only borders on the face cannot hold a sample that is on it.
-  const Vec3 inset = (1 - receiver.normal.cast<double>().array().abs()).min(onFace.sizes().array() / 4) * kWallClearance / 2;
+  const Vec3 inset =
+      (1 - receiver.normal.cast<double>().array().abs()).min(onFace.sizes().array() / 4) * kWallClearance / 2;
   const Eigen::AlignedBox3f core = Bounds(onFace.min() + inset, onFace.max() - inset).cast<float>();
-  std::ranges::copy_if(nearby, std::back_inserter(samples.standing), [&](const ShadowBrush* brush) { return brush->bounds.intersects(core); });
+  std::ranges::copy_if(nearby, std::back_inserter(samples.standing),
+                       [&](const ShadowBrush* brush) { return brush->bounds.intersects(core); });
   for (const ShadowBrush* brush : samples.standing) {
     for (int luxel = 0; luxel < receiver.luxelCount(); ++luxel) {
       if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = Kind::Buried;
@@ -95,7 +100,7 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   for (int luxel = 0; luxel < receiver.luxelCount() && samples.isObstructed(); ++luxel) {
     if (samples.kinds[luxel] == Kind::Buried) digOut(luxel, receiver, samples);
   }
-  
+
   restoreReachable(scene, receiver, moved, nearby, samples);
   return samples;
 }

@@ -20,7 +20,8 @@ Edges::Edges(const Winding& corners, const Receiver& receiver) {
     const Plane edge = edgePlane(corners, i, receiver);
     const Vec3f inward = -edge.normal.cast<float>();
     const Vec2f perLuxel(inward.dot(receiver.stepS), inward.dot(receiver.stepT));
-    edges_.push_back({perLuxel, static_cast<float>(-edge.distanceTo(receiver.corner.cast<double>())), perLuxel.lpNorm<1>()});
+    edges_.push_back(
+        {perLuxel, static_cast<float>(-edge.distanceTo(receiver.corner.cast<double>())), perLuxel.lpNorm<1>()});
   }
 }
 
@@ -29,14 +30,16 @@ FlatSurface::FlatSurface(const LitScene& scene, const Receiver& receiver) {
   const Plane plane = Plane::through(receiver.winding.front(), receiver.normal.cast<double>());
   scene.forEachReceiverTouching(receiver.boundsWithin(2, kContactDistance), [&](int index) {
     const Receiver& other = scene.receivers[index];
-    if (&other != &receiver && other.normal.dot(receiver.normal) >= kParallelCosine && std::abs(plane.distanceTo(other.winding.front())) <= kSampleLift / 2) {
+    if (&other != &receiver && other.normal.dot(receiver.normal) >= kParallelCosine &&
+        std::abs(plane.distanceTo(other.winding.front())) <= kSampleLift / 2) {
       polygons_.emplace_back(other.winding, receiver);
     }
   });
 }
 
 bool FlatSurface::holds(const Vec2f& luxel) const {
-  return std::ranges::any_of(polygons_, [&](const Edges& edges) { return edges.depthOf(luxel).least >= -kWallClearance / 4; });
+  return std::ranges::any_of(polygons_,
+                             [&](const Edges& edges) { return edges.depthOf(luxel).least >= -kWallClearance / 4; });
 }
 
 InnerOutline::InnerOutline(const Receiver& receiver) {
@@ -57,7 +60,8 @@ Vec3f InnerOutline::nearestTo(const Vec3f& point) const {
   const Vec3f* from = &corners_.back();
   for (const Vec3f& to : corners_) {
     const Vec3f along = to - *from;
-    const Vec3f onEdge = *from + along * std::clamp(along.dot(point - *from) / (along.squaredNorm() + 1e-12F), 0.0F, 1.0F);
+    const Vec3f onEdge =
+        *from + along * std::clamp(along.dot(point - *from) / (along.squaredNorm() + 1e-12F), 0.0F, 1.0F);
     if ((onEdge - point).squaredNorm() < (nearest - point).squaredNorm()) nearest = onEdge;
     from = &to;
   }

@@ -33,7 +33,8 @@ class Edges {
     for (const Edge& edge : edges_) {
       const float inside = edge.atCorner + edge.perLuxel.dot(luxel);
       depth.least = std::min(depth.least, inside);
-      if (inside < 0.999F * edge.luxelReach) depth.kind = std::max(depth.kind, inside <= -edge.luxelReach ? LuxelKind::Unseen : LuxelKind::Rim);
+      if (inside < 0.999F * edge.luxelReach)
+        depth.kind = std::max(depth.kind, inside <= -edge.luxelReach ? LuxelKind::Unseen : LuxelKind::Rim);
     }
     return depth;
   }

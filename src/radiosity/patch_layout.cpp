@@ -14,15 +14,20 @@ constexpr float kCrowded = 0.75F;
 class PatchLayer {
  public:
   PatchLayer(const LitScene& scene, int index, const LuxelSamples& samples, int luxelsPerSide)
-      : scene_(scene), index_(index), receiver_(scene.receivers[index]), samples_(samples),
-        spacing_(static_cast<float>(luxelsPerSide) * receiver_.luxelSize()), luxelArea_(receiver_.stepS.cross(receiver_.stepT).norm()),
+      : scene_(scene),
+        index_(index),
+        receiver_(scene.receivers[index]),
+        samples_(samples),
+        spacing_(static_cast<float>(luxelsPerSide) * receiver_.luxelSize()),
+        luxelArea_(receiver_.stepS.cross(receiver_.stepT).norm()),
         coarse_(cellCounts(receiver_, luxelsPerSide)) {
     // A cell is halved along an axis only if it is long enough to call for two patches.
     const auto halves = [&](int luxels, int cells) { return 2 * (luxels - 1) > luxelsPerSide * cells ? 2 : 1; };
     halves_ = {halves(receiver_.width, coarse_[0]), halves(receiver_.height, coarse_[1])};
     layout_.cells = {coarse_[0] * halves_[0], coarse_[1] * halves_[1]};
     layout_.patchOfCell.assign(static_cast<size_t>(layout_.cells[0]) * layout_.cells[1], -1);
-    smallest_ = std::min(kSmallestCell * luxelArea_, static_cast<float>(area(receiver_.winding)) / static_cast<float>(2 * layout_.patchOfCell.size()));
+    smallest_ = std::min(kSmallestCell * luxelArea_, static_cast<float>(area(receiver_.winding)) /
+                                                         static_cast<float>(2 * layout_.patchOfCell.size()));
   }
 
   PatchLayout lay() && {
@@ -31,18 +36,24 @@ class PatchLayer {
       if (!cells[i].winding.empty()) layCell(cells[i], i % coarse_[0], i / coarse_[0]);
     }
     for (const auto& [cell, middle] : orphans_) {
-      const auto nearest = std::ranges::min_element(layout_.patches, {}, [&, at = middle](const Patch& patch) { return (patch.position - at).squaredNorm(); });
-      if (nearest != layout_.patches.end()) layout_.patchOfCell[cell] = static_cast<int>(nearest - layout_.patches.begin());
+      const auto nearest = std::ranges::min_element(
+          layout_.patches, {}, [&, at = middle](const Patch& patch) { return (patch.position - at).squaredNorm(); });
+      if (nearest != layout_.patches.end())
+        layout_.patchOfCell[cell] = static_cast<int>(nearest - layout_.patches.begin());
     }
     if (samples_.isObstructed()) partAtWalls();
     return std::move(layout_);
   }
 
  private:
-  [[nodiscard]] Vec3f middleOf(const Cell& cell) const { return centre(cell.winding).cast<float>() + kSampleLift * receiver_.normal; }
+  [[nodiscard]] Vec3f middleOf(const Cell& cell) const {
+    return centre(cell.winding).cast<float>() + kSampleLift * receiver_.normal;
+  }
 
   void layCell(const Cell& cell, int s, int t) {
-    const auto fineCell = [&](int part) { return (t * halves_[1] + part / halves_[0]) * layout_.cells[0] + s * halves_[0] + part % halves_[0]; };
+    const auto fineCell = [&](int part) {
+      return (t * halves_[1] + part / halves_[0]) * layout_.cells[0] + s * halves_[0] + part % halves_[0];
+    };
     const auto assign = [&](int part, int patch, const Cell& of) {
       layout_.patchOfCell[fineCell(part)] = patch;
       if (patch < 0) orphans_.emplace_back(fineCell(part), middleOf(of));
@@ -64,13 +75,16 @@ class PatchLayer {
   [[nodiscard]] bool isCrowded(const Vec3f& point) const {
     static const auto kFeelers = [] {
       std::array<Vec3f, kPacketSize> feelers;
-      for (int i = 0; i < kPacketSize; ++i) feelers[i] = rotationOf({i % 2 == 0 ? -10.0 : -40.0, 360.0 * i / kPacketSize, 0}).col(0).cast<float>();
+      for (int i = 0; i < kPacketSize; ++i)
+        feelers[i] = rotationOf({i % 2 == 0 ? -10.0 : -40.0, 360.0 * i / kPacketSize, 0}).col(0).cast<float>();
       return feelers;
     }();
     const Vec3f x = receiver_.stepS.normalized();
     const Vec3f y = receiver_.normal.cross(x);
     RayPacket rays;
-    for (int i = 0; i < kPacketSize; ++i) rays.set(i, point, kFeelers[i].x() * x + kFeelers[i].y() * y + kFeelers[i].z() * receiver_.normal, kCrowded * spacing_);
+    for (int i = 0; i < kPacketSize; ++i)
+      rays.set(i, point, kFeelers[i].x() * x + kFeelers[i].y() * y + kFeelers[i].z() * receiver_.normal,
+               kCrowded * spacing_);
     return scene_.rays.unblocked(rays, firstLanes(kPacketSize)) != firstLanes(kPacketSize);
   }
 
@@ -90,7 +104,8 @@ class PatchLayer {
     float least = reach * reach;
     for (int luxel = 0; luxel < countOf(samples_.kinds); ++luxel) {
       const float distance = (samples_.positions[luxel] - point).squaredNorm();
-      if (distance < least && samples_.isSampled(luxel)) std::tie(least, nearest) = std::pair(distance, samples_.positions[luxel]);
+      if (distance < least && samples_.isSampled(luxel))
+        std::tie(least, nearest) = std::pair(distance, samples_.positions[luxel]);
     }
     return nearest;
   }
@@ -105,8 +120,9 @@ class PatchLayer {
     std::ranges::sort(near);
     const int count = std::min(countOf(near), kPacketSize);
     RayPacket ways;
-    for (int lane = 0; lane < count; ++lane) ways.set(lane, point, layout_.patches[near[lane].second].position - point, 1);
-    const LaneMask seen = count == 0 ? 0 : scene_.rays.unblocked(ways, firstLanes(count));
+    for (int lane = 0; lane < count; ++lane)
+      ways.set(lane, point, layout_.patches[near[lane].second].position - point, 1);
+    const LaneMask seen = scene_.rays.unblocked(ways, firstLanes(count));
     return seen == 0 ? -1 : near[std::countr_zero(seen)].second;
   }
 
@@ -124,19 +140,23 @@ class PatchLayer {
         const Vec3f& from = samples_.positions[tried[first + lane]];
         ways.set(lane, from, layout_.patches[patchOfLuxel[tried[first + lane]]].position - from, 1);
       }
-      forEachBitOfWord(firstLanes(count) & ~scene_.rays.unblocked(ways, firstLanes(count)), [&](int lane) { hidden.push_back(tried[first + lane]); });
+      forEachBitOfWord(firstLanes(count) & ~scene_.rays.unblocked(ways, firstLanes(count)),
+                       [&](int lane) { hidden.push_back(tried[first + lane]); });
     }
     return hidden;
   }
 
   /// Gives each luxel that cannot see its patch to one that it can, or else makes it a patch.
   void partAtWalls() {
-    const auto cellAlong = [](int luxel, int luxels, int cells) { return std::min(luxel * cells / std::max(luxels - 1, 1), cells - 1); };
+    const auto cellAlong = [](int luxel, int luxels, int cells) {
+      return std::min(luxel * cells / std::max(luxels - 1, 1), cells - 1);
+    };
     const auto [columns, rows] = layout_.cells;
     std::vector<int> patchOfLuxel;
     for (int t = 0; t < receiver_.height; ++t) {
       for (int s = 0; s < receiver_.width; ++s) {
-        patchOfLuxel.push_back(layout_.patchOfCell[cellAlong(t, receiver_.height, rows) * columns + cellAlong(s, receiver_.width, columns)]);
+        patchOfLuxel.push_back(layout_.patchOfCell[cellAlong(t, receiver_.height, rows) * columns +
+                                                   cellAlong(s, receiver_.width, columns)]);
       }
     }
     for (const int luxel : hiddenLuxels(patchOfLuxel)) {

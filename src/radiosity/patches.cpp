@@ -11,15 +11,18 @@ Patches::Patches(const LitScene& scene, std::span<const LuxelSamples> samples, i
   for (size_t i = 0; i < found.size(); ++i) {
     const Receiver& receiver = scene.receivers[i];
     const CellCounts cells = found[i].cells;
-    const Vec2f perLuxel = Eigen::Array2i(cells[0], cells[1]).cast<float>() / Eigen::Array2i(receiver.width - 1, receiver.height - 1).max(1).cast<float>();
-    grids_.push_back({cells, perLuxel, found[i].isByLuxel, countOf(patchOfCell_), {countOf(patches_), countOf(found[i].patches)}});
+    const Vec2f perLuxel = Eigen::Array2i(cells[0], cells[1]).cast<float>() /
+                           Eigen::Array2i(receiver.width - 1, receiver.height - 1).max(1).cast<float>();
+    grids_.push_back(
+        {cells, perLuxel, found[i].isByLuxel, countOf(patchOfCell_), {countOf(patches_), countOf(found[i].patches)}});
     for (const int patch : found[i].patchOfCell) patchOfCell_.push_back(patch < 0 ? -1 : countOf(patches_) + patch);
     patches_.insert(patches_.end(), found[i].patches.begin(), found[i].patches.end());
   }
   std::ranges::replace(patchOfCell_, -1, black());
 }
 
-void Patches::average(int index, const LuxelSamples& samples, std::span<const Rgb> luxels, std::span<Rgb> perPatch) const {
+void Patches::average(int index, const LuxelSamples& samples, std::span<const Rgb> luxels,
+                      std::span<Rgb> perPatch) const {
   const Receiver& receiver = scene_.receivers[index];
   const Range own = grids_[index].patches;
   std::vector<Eigen::Array4f> sums(own.count, Eigen::Array4f::Zero());
@@ -32,8 +35,10 @@ void Patches::average(int index, const LuxelSamples& samples, std::span<const Rg
       for (const float dt : {-0.25F, 0.25F}) {
         for (const float ds : {-0.25F, 0.25F}) {
           const Vec2f quarter(static_cast<float>(s) + ds, static_cast<float>(t) + dt);
-          const bool overhangs = quarter.minCoeff() < 0 || quarter.x() > static_cast<float>(receiver.width - 1) || quarter.y() > static_cast<float>(receiver.height - 1);
-          if (const int patch = at(index, quarter); patch != black()) sums[patch - own.first] += overhangs ? 1e-3F * value : value;
+          const bool overhangs = quarter.minCoeff() < 0 || quarter.x() > static_cast<float>(receiver.width - 1) ||
+                                 quarter.y() > static_cast<float>(receiver.height - 1);
+          if (const int patch = at(index, quarter); patch != black())
+            sums[patch - own.first] += overhangs ? 1e-3F * value : value;
         }
       }
     }

@@ -39,8 +39,6 @@ class Patches {
     return patchOfCell_[grid.firstCell + t * grid.cells[0] + s];
   }
 
-  
-
   /// What a traced ray found.
   [[nodiscard]] int hitBy(const RayPacket& packet, int lane) const {
     const int tag = scene_.tagHit(packet, lane);

@@ -21,8 +21,8 @@ struct Effort {
 
 constexpr std::array kEfforts{
     Effort{12, 32, 32, std::numeric_limits<float>::max()},  // fast
-    Effort{4, 64, 128, 0.08F},                            // normal
-    Effort{3, 512, 512, 0.02F},                            // final
+    Effort{4, 64, 128, 0.08F},                              // normal
+    Effort{3, 512, 512, 0.02F},                             // final
 };
 
 std::vector<Light> allLights(const LitScene& scene, const LightSources& sources) {
@@ -45,7 +45,8 @@ void addIndirect(const Receiver& receiver, std::span<const Indirect> indirect, c
   for (size_t i = 0; i < indirect.size(); ++i) skyLit[i] += indirect[i][3] * sky.intensity;
 }
 
-void collect(const LitScene& scene, std::span<const EncodedLightmap> lightmaps, Lighting& lighting, Diagnostics& diagnostics) {
+void collect(const LitScene& scene, std::span<const EncodedLightmap> lightmaps, Lighting& lighting,
+             Diagnostics& diagnostics) {
   lighting.faces.resize(scene.world.faces.size());
   size_t total = 0;
   for (const EncodedLightmap& lightmap : lightmaps) total += lightmap.luxels.size();
@@ -57,16 +58,17 @@ void collect(const LitScene& scene, std::span<const EncodedLightmap> lightmaps, 
   }
   const auto crowded = std::ranges::find_if(lightmaps, &EncodedLightmap::lostStyles);
   if (crowded == lightmaps.end()) return;
-  diagnostics.warn("too-many-styles",
-                   fmt::format("faces that more than {} flickering or switchable lights reach keep only the brightest: {}", kStylesPerFace - 1,
-                               std::ranges::count_if(lightmaps, &EncodedLightmap::lostStyles)),
-                   {}, placeOf(centre(scene.receivers[crowded - lightmaps.begin()].winding)));
+  diagnostics.warn(
+      "too-many-styles",
+      fmt::format("faces that more than {} flickering or switchable lights reach keep only the brightest: {}",
+                  kStylesPerFace - 1, std::ranges::count_if(lightmaps, &EncodedLightmap::lostStyles)),
+      {}, placeOf(centre(scene.receivers[crowded - lightmaps.begin()].winding)));
 }
 
 }  // namespace
 
-Lighting bakeLighting(const World& world, const LightSources& sources, const LightSettings& settings, const Target& target,
-                      Runner& runner, Diagnostics& diagnostics) {
+Lighting bakeLighting(const World& world, const LightSources& sources, const LightSettings& settings,
+                      const Target& target, Runner& runner, Diagnostics& diagnostics) {
   const Effort& effort = kEfforts.at(static_cast<size_t>(settings.quality));
   const LitScene scene(world);
   const int receivers = countOf(scene.receivers);
@@ -87,8 +89,10 @@ Lighting bakeLighting(const World& world, const LightSources& sources, const Lig
 
   const Patches patches(scene, samples, effort.luxelsPerPatch, runner);
   std::vector<Rgb> arriving(patches.all().size());
-  runner.forEach("patches", receivers, [&](int i) { patches.average(i, samples[i], lightmaps[i].layers.front().luxels, arriving); });
-  const std::vector<PatchLight> indirect = Transfers(scene, patches, effort.raysPerPatch, runner).bounce(arriving, steadySky, settings.bounces, runner);
+  runner.forEach("patches", receivers,
+                 [&](int i) { patches.average(i, samples[i], lightmaps[i].layers.front().luxels, arriving); });
+  const std::vector<PatchLight> indirect =
+      Transfers(scene, patches, effort.raysPerPatch, runner).bounce(arriving, steadySky, settings.bounces, runner);
 
   std::vector<EncodedLightmap> encoded(receivers);
   runner.forEach("lightmaps", receivers, [&](int i) {
@@ -101,10 +105,12 @@ Lighting bakeLighting(const World& world, const LightSources& sources, const Lig
   std::vector<Rgb> sent;
   for (size_t i = 0; i < arriving.size(); ++i) {
     const Indirect& gathered = indirect[i].flat;
-    sent.emplace_back((arriving[i] + gathered.head<3>() + gathered[3] * steadySky) * scene.receivers[patches.all()[i].receiver].reflectivity);
+    sent.emplace_back((arriving[i] + gathered.head<3>() + gathered[3] * steadySky) *
+                      scene.receivers[patches.all()[i].receiver].reflectivity);
   }
   sent.insert(sent.end(), {steadySky, Rgb::Zero()});
-  bakeAmbient(scene, patches, sent, direct, {effort.raysPerAmbientSample, target.limits.ambientSamples}, runner, lighting);
+  bakeAmbient(scene, patches, sent, direct, {effort.raysPerAmbientSample, target.limits.ambientSamples}, runner,
+              lighting);
   return lighting;
 }
 

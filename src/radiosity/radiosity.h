@@ -22,7 +22,7 @@ struct LightSettings {
 };
 
 /// Lightmaps, the lights that models get, and ambient cubes. Uses the world's PVS where it has one.
-Lighting bakeLighting(const World& world, const LightSources& sources, const LightSettings& settings, const Target& target,
-                      Runner& runner, Diagnostics& diagnostics);
+Lighting bakeLighting(const World& world, const LightSources& sources, const LightSettings& settings,
+                      const Target& target, Runner& runner, Diagnostics& diagnostics);
 
 }  // namespace mapc

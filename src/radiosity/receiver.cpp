@@ -12,7 +12,8 @@ float crossOf(const Vec2f& a, const Vec2f& b) { return a.x() * b.y() - a.y() * b
 
 }  // namespace
 
-Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals) : face(faceIndex) {
+Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals)
+    : face(faceIndex) {
   const World::Face& stored = world.faces[face];
   const Texinfo& texinfo = world.texinfos[stored.texinfo];
   const Plane plane = world.plane(stored.plane);
@@ -30,7 +31,8 @@ Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, s
   toLuxels_ = project.topRows<2>().cast<float>();
   Eigen::Matrix3d place = project.inverse();
   if (!place.allFinite()) place.setZero();
-  const Vec3 first(stored.luxelMin[0] - double{texinfo.luxels[0].offset}, stored.luxelMin[1] - double{texinfo.luxels[1].offset}, plane.dist);
+  const Vec3 first(stored.luxelMin[0] - double{texinfo.luxels[0].offset},
+                   stored.luxelMin[1] - double{texinfo.luxels[1].offset}, plane.dist);
   corner = (place * first + modelOrigin).cast<float>() + kSampleLift * normal;
   stepS = place.col(0).cast<float>();
   stepT = place.col(1).cast<float>();
@@ -41,7 +43,8 @@ Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, s
   if (std::ranges::any_of(cornerNormals, [&](int index) { return world.normals[index].dot(normal) < 0.9999F; })) {
     middle_ = toLuxels(centre(winding).cast<float>());
     for (size_t i = 0; i < winding.size(); ++i) {
-      fan_.push_back({toLuxels(winding[i].cast<float>()) - middle_, world.normals[cornerNormals[winding.size() - 1 - i]]});
+      fan_.push_back(
+          {toLuxels(winding[i].cast<float>()) - middle_, world.normals[cornerNormals[winding.size() - 1 - i]]});
     }
   }
   Winding corners = winding;
@@ -68,7 +71,6 @@ Vec3f Receiver::normalAt(const Vec3f& point) const {
 }
 
 std::array<Vec3f, kMostMaps> Receiver::mapNormals(const Vec3f& smoothed) const {
-  
   Vec3f y = smoothed.cross(textureS_);
   y = y.squaredNorm() > 1e-12F ? y.normalized() : smoothed.unitOrthogonal();
   const Vec3f x = y.cross(smoothed);

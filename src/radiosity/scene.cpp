@@ -14,7 +14,9 @@ bool castsShadows(int model, const Entity* entity) {
   return model == 0 || (entity != nullptr && entity->number("vrad_brush_cast_shadows").value_or(0) != 0);
 }
 
-Vec3 originOf(int model, const Entity* entity) { return model == 0 || entity == nullptr ? Vec3::Zero() : entity->origin(); }
+Vec3 originOf(int model, const Entity* entity) {
+  return model == 0 || entity == nullptr ? Vec3::Zero() : entity->origin();
+}
 
 }  // namespace
 
@@ -24,11 +26,13 @@ bool ShadowBrush::buries(const Vec3f& point) const {
   return std::ranges::all_of(planes, [&](const Eigen::Vector4f& plane) { return plane.dot(extended) <= kMargin; });
 }
 
-LitScene::LitScene(const World& source) : world(source), tree(source.treeOf(source.models.front())), beyond_(source.isSealed() ? kBlack : kSky) {
+LitScene::LitScene(const World& source)
+    : world(source), tree(source.treeOf(source.models.front())), beyond_(source.isSealed() ? kBlack : kSky) {
   const std::vector<const Entity*> entities = world.modelEntities();
   std::vector<Bounds> boxes;
   for (int model = 0; model < countOf(world.models); ++model) {
-    if (castsShadows(model, entities[model])) addShadowBrushes(world.models[model], originOf(model, entities[model]), boxes);
+    if (castsShadows(model, entities[model]))
+      addShadowBrushes(world.models[model], originOf(model, entities[model]), boxes);
   }
   brushTree_ = BoundsTree(boxes);
 
@@ -66,7 +70,8 @@ void LitScene::addShadowBrushes(const World::Model& model, const Vec3& origin, s
       bounds.extend(boundsOf(facets[i]));
       if (isDrawn[i]) continue;
       bool isExposed = false;
-      tree.forEachLeafFacing(facets[i], planes[i].normal, [&](int leaf, const Winding&) { isExposed |= !tree.leaves[leaf].isSolid(); });
+      tree.forEachLeafFacing(facets[i], planes[i].normal,
+                             [&](int leaf, const Winding&) { isExposed |= !tree.leaves[leaf].isSolid(); });
       // It is sunk a little, so that a drawn face on the same plane is hit first.
       for (Vec3& point : facets[i]) point -= kContactDistance * planes[i].normal;
       if (isExposed) rays.add(facets[i], kBlack);
@@ -79,7 +84,8 @@ void LitScene::addShadowBrushes(const World::Model& model, const Vec3& origin, s
 void LitScene::addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners) {
   const Vec3 origin = originOf(model, entity);
   const bool isCaster = castsShadows(model, entity);
-  const double minLight = entity != nullptr ? std::clamp(entity->number("_minlight").value_or(0), 0.0, 1e3) * 128 / 255 : 0;
+  const double minLight =
+      entity != nullptr ? std::clamp(entity->number("_minlight").value_or(0), 0.0, 1e3) * 128 / 255 : 0;
   const Range faces = world.models[model].faces;
   for (int index = faces.first; index < faces.end(); ++index) {
     const World::Face& face = world.faces[index];
@@ -90,14 +96,16 @@ void LitScene::addFaces(int model, const Entity* entity, const std::vector<int>&
     if (texinfo.isLit()) {
       const Range corners{firstCorners[index], world.cornerNormals.empty() ? 0 : face.edges.count};
       tag = countOf(receivers);
-      receivers.emplace_back(world, index, origin, corners.of(world.cornerNormals)).minLight = static_cast<float>(minLight);
+      receivers.emplace_back(world, index, origin, corners.of(world.cornerNormals)).minLight =
+          static_cast<float>(minLight);
       winding = receivers.back().winding;
     } else {
       winding = world.windingOf(face);
       for (Vec3& point : winding) point += origin;
     }
     // A face does not say what its brush was made of; what is just behind it does.
-    if (isCaster && isBuried(centre(winding).cast<float>() - ShadowBrush::kMargin / 2 * world.planes[face.plane].normal) &&
+    if (isCaster &&
+        isBuried(centre(winding).cast<float>() - ShadowBrush::kMargin / 2 * world.planes[face.plane].normal) &&
         !hasAny(texinfo.flags, SurfaceFlags::Translucent)) {
       rays.add(winding, tag);
     }
@@ -118,21 +126,24 @@ void LitScene::findClusters() {
     if (leaf.cluster < 0) continue;
     for (const int face : leaf.faces.of(world.leafFaces)) {
       if (receiverOfFace[face] != nullptr) receiverOfFace[face]->clusters.push_back(leaf.cluster);
-      if (hasAny(world.texinfos[world.faces[face].texinfo].flags, SurfaceFlags::Sky)) skyClusters.push_back(leaf.cluster);
+      if (hasAny(world.texinfos[world.faces[face].texinfo].flags, SurfaceFlags::Sky))
+        skyClusters.push_back(leaf.cluster);
     }
   }
 }
 
 std::vector<const ShadowBrush*> LitScene::brushesTouching(const Bounds& box) const {
   std::vector<const ShadowBrush*> found;
-  brushTree_.forEach([&](const Bounds& other) { return box.intersects(other); }, [&](int index) { found.push_back(&brushes_[index]); });
+  brushTree_.forEach([&](const Bounds& other) { return box.intersects(other); },
+                     [&](int index) { found.push_back(&brushes_[index]); });
   return found;
 }
 
 bool LitScene::isBuried(const Vec3f& point) const {
   const Vec3 exact = point.cast<double>();
   bool buried = false;
-  brushTree_.forEach([&](const Bounds& box) { return !buried && box.contains(exact); }, [&](int index) { buried = brushes_[index].buries(point); });
+  brushTree_.forEach([&](const Bounds& box) { return !buried && box.contains(exact); },
+                     [&](int index) { buried = brushes_[index].buries(point); });
   return buried;
 }
 

@@ -45,7 +45,9 @@ class LitScene {
     receiverTree_.forEach([&](const Bounds& other) { return box.intersects(other); }, visit);
   }
   [[nodiscard]] bool isBuried(const Vec3f& point) const;
-  [[nodiscard]] int clusterAt(const Vec3f& point) const { return tree.leaves[tree.leafAt(point.cast<double>())].cluster; }
+  [[nodiscard]] int clusterAt(const Vec3f& point) const {
+    return tree.leaves[tree.leafAt(point.cast<double>())].cluster;
+  }
 
  private:
   void addShadowBrushes(const World::Model& model, const Vec3& origin, std::vector<Bounds>& boxes);

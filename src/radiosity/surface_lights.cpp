@@ -41,7 +41,8 @@ std::vector<Light> surfaceLights(const World& world, const std::map<int, Rgb>& g
       if (glow == glowingTextures.end() || world.faces[face].edges.count < 3) continue;
       // The stated brightness is that of one repeat of the texture, however large it is drawn, from 100 units away.
       const Texture& texture = world.textures[texinfo.texture];
-      const double repeatsPerArea = texinfo.texels[0].vector().norm() * texinfo.texels[1].vector().norm() / std::max(1.0, 1.0 * texture.width * texture.height);
+      const double repeatsPerArea = texinfo.texels[0].vector().norm() * texinfo.texels[1].vector().norm() /
+                                    std::max(1.0, 1.0 * texture.width * texture.height);
       for (const Cell& cell : cellsOf(world, face, origin)) {
         if (cell.winding.empty()) continue;
         Light light;

@@ -31,11 +31,14 @@ std::array<uint32_t, 2> sobol(uint32_t index) {
   return point;
 }
 
-/// Each run of `rays` points of the sequence has one point in each cell of a grid. A lane gets a run, and a packet a cell.
+/// Each run of `rays` points of the sequence has one point in each cell of a grid. A lane gets a run, and a packet a
+/// cell.
 std::vector<std::array<RayPacket::Lanes, 3>> directionTable(int rays) {
   const int bits = std::countr_zero(static_cast<unsigned>(rays));
   const int ringBits = std::max(bits / 2 - 1, 1);
-  const auto cellOf = [&](std::array<uint32_t, 2> point) { return (point[0] >> (32 - ringBits)) << (bits - ringBits) | point[1] >> (32 - bits + ringBits); };
+  const auto cellOf = [&](std::array<uint32_t, 2> point) {
+    return (point[0] >> (32 - ringBits)) << (bits - ringBits) | point[1] >> (32 - bits + ringBits);
+  };
   // Packets are in the order of the first run, so that any aligned part of them is itself well spread.
   std::vector<int> packetOfCell(rays);
   for (int ray = 0; ray < rays; ++ray) packetOfCell[cellOf(sobol(ray))] = ray;
@@ -46,17 +49,20 @@ std::vector<std::array<RayPacket::Lanes, 3>> directionTable(int rays) {
     const std::array<uint32_t, 2> point = sobol(index);
     const double squaredRadius = point[0] * 0x1p-32 + halfStep;
     const double angle = 2 * std::numbers::pi * point[1] * 0x1p-32;
-    const Vec3 direction(std::sqrt(squaredRadius) * std::cos(angle), std::sqrt(squaredRadius) * std::sin(angle), std::sqrt(1 - squaredRadius));
-    for (int axis = 0; axis < 3; ++axis) table[packetOfCell[cellOf(point)]][axis][index / rays] = static_cast<float>(direction[axis]);
+    const Vec3 direction(std::sqrt(squaredRadius) * std::cos(angle), std::sqrt(squaredRadius) * std::sin(angle),
+                         std::sqrt(1 - squaredRadius));
+    for (int axis = 0; axis < 3; ++axis)
+      table[packetOfCell[cellOf(point)]][axis][index / rays] = static_cast<float>(direction[axis]);
   }
   return table;
 }
 
-/// Sorts patches by the way that they face, and then along a Morton curve.
-uint64_t groupingKey(const Patch& patch) {
+/// Sorts patches by the way that they face, then by the room that they are in, and then along a Morton curve.
+uint64_t groupingKey(const Patch& patch, int cluster) {
   const Eigen::Array3i facing = (patch.normal.array() * 2 + 2.5F).cast<int>();
   const Eigen::Array3i cell = (patch.position.array() / 8 + 8192).cast<int>();
   auto key = static_cast<uint64_t>(facing.x()) * 25 + static_cast<uint64_t>(facing.y()) * 5 + facing.z();
+  key = key << 15 | (cluster & 0x7FFF);
   for (int bit = 13; bit >= 0; --bit) {
     for (int axis = 0; axis < 3; ++axis) key = key << 1 | (cell[axis] >> bit & 1);
   }
@@ -75,7 +81,8 @@ Transfers::Transfers(const LitScene& scene, const Patches& patches, int raysPerP
     : scene_(scene), patches_(patches), rays_(raysPerPatch), directions_(directionTable(raysPerPatch)) {
   std::vector<std::pair<uint64_t, int>> order;
   order.reserve(patches.all().size());
-  for (const Patch& patch : patches.all()) order.emplace_back(groupingKey(patch), countOf(order));
+  for (const Patch& patch : patches.all())
+    order.emplace_back(groupingKey(patch, scene.clusterAt(patch.position)), countOf(order));
   std::ranges::sort(order);
   for (const auto& [key, patch] : order) {
     if (groups_.empty() || groups_.back().count == kPacketSize) groups_.push_back({{}, 0});
@@ -89,7 +96,8 @@ Eigen::Matrix3f Transfers::frameOf(int group, int lane) const {
   const Vec3f& normal = patches_.all()[groups_[group].patches[lane]].normal;
   // Each group is turned by an angle of its own, so that no pattern repeats; its lanes are turned alike.
   const Vec3f& leader = patches_.all()[groups_[group].patches[0]].normal;
-  const Vec3f reference = Eigen::AngleAxisf(2 * std::numbers::pi_v<float> * keyedRandom(group), leader) * leader.unitOrthogonal();
+  const Vec3f reference =
+      Eigen::AngleAxisf(2 * std::numbers::pi_v<float> * keyedRandom(group), leader) * leader.unitOrthogonal();
   const Vec3f across = normal.cross(reference);
   const Vec3f y = across.squaredNorm() > 0.01F ? across.normalized() : normal.unitOrthogonal();
   Eigen::Matrix3f frame;
@@ -113,7 +121,8 @@ void Transfers::trace(int group) {
   for (int ray = 0; ray < rays_; ++ray) {
     const auto local = [&](int axis) { return Lanes::Map(directions_[ray][axis].data()); };
     for (int axis = 0; axis < 3; ++axis) {
-      Lanes::Map(packet.direction[axis].data()) = frames[axis][0] * local(0) + frames[axis][1] * local(1) + frames[axis][2] * local(2);
+      Lanes::Map(packet.direction[axis].data()) =
+          frames[axis][0] * local(0) + frames[axis][1] * local(1) + frames[axis][2] * local(2);
     }
     packet.far.fill(std::numeric_limits<float>::infinity());
     scene_.rays.intersect(packet, firstLanes(kPacketSize));
@@ -122,7 +131,8 @@ void Transfers::trace(int group) {
   }
 }
 
-void Transfers::gather(std::span<const Indirect> sent, int first, int count, std::span<Indirect> received, Runner& runner) const {
+void Transfers::gather(std::span<const Indirect> sent, int first, int count, std::span<Indirect> received,
+                       Runner& runner) const {
   runner.forEach("", countOf(groups_), [&](int group) {
     const std::span<const Hits> hits(&hits_[static_cast<size_t>(group) * rays_ + first], count);
     constexpr int kAtOnce = 8;  // as many sums as stay in registers
@@ -153,8 +163,10 @@ void Transfers::addTilts(int group, int lane, std::span<const Indirect> sent, Pa
   Eigen::Array4f totals = Eigen::Array4f::Zero();
   for (int ray = 0; ray < rays_; ++ray) {
     const auto& [x, y, z] = directions_[ray];
-    // The rays were spread by the flat cosine, which this takes back out, short of making one grazing ray count for all.
-    const Eigen::Array4f weights = (facing * Vec3f(x[lane], y[lane], z[lane])).array().max(0.0F) / std::max(z[lane], 0.15F);
+    // The rays were spread by the flat cosine, which this takes back out, short of making one grazing ray count for
+    // all.
+    const Eigen::Array4f weights =
+        (facing * Vec3f(x[lane], y[lane], z[lane])).array().max(0.0F) / std::max(z[lane], 0.15F);
     const Indirect& arriving = sent[hits_[static_cast<size_t>(group) * rays_ + ray][lane]];
     for (int map = 1; map < kMostMaps; ++map) sums[map] += weights[map] * arriving;
     totals += weights;
@@ -168,7 +180,8 @@ void Transfers::addTilts(int group, int lane, std::span<const Indirect> sent, Pa
   }
 }
 
-std::vector<PatchLight> Transfers::bounce(std::span<const Rgb> direct, const Rgb& skyLight, std::optional<int> bounces, Runner& runner) const {
+std::vector<PatchLight> Transfers::bounce(std::span<const Rgb> direct, const Rgb& skyLight, std::optional<int> bounces,
+                                          Runner& runner) const {
   const std::vector<Patch>& patches = patches_.all();
   const auto reflectivityOf = [&](size_t patch) {
     const Rgb& reflectivity = scene_.receivers[patches[patch].receiver].reflectivity;
@@ -200,7 +213,9 @@ std::vector<PatchLight> Transfers::bounce(std::span<const Rgb> direct, const Rgb
     const Eigen::Array3d ratio = (added / last.max(1e-30)).min(0.99);
     const Eigen::Array3d rest = ratio / (1 - ratio);
     sum += added;
-    const bool settled = round >= 3 && (added * (0.1 * rest + (rest - lastRatio / (1 - lastRatio)).abs()) <= kConvergence * (sum + added * rest)).all();
+    const bool settled = round >= 3 && (added * (0.1 * rest + (rest - lastRatio / (1 - lastRatio)).abs()) <=
+                                        kConvergence * (sum + added * rest))
+                                           .all();
     if (settled || round + 1 == rounds) {
       const Indirect scale = Eigen::Array4d(rest[0], rest[1], rest[2], 0).cast<float>();
       for (size_t i = 0; i < patches.size(); ++i) total[i] += fresh[i] * scale;

@@ -29,7 +29,8 @@ class Transfers {
   Transfers(const LitScene& scene, const Patches& patches, int raysPerPatch, Runner& runner);
 
   /// Given per patch the light that arrives directly, lets it bounce. `skyLight` is the sky's, as far as it bounces.
-  [[nodiscard]] std::vector<PatchLight> bounce(std::span<const Rgb> direct, const Rgb& skyLight, std::optional<int> bounces, Runner& runner) const;
+  [[nodiscard]] std::vector<PatchLight> bounce(std::span<const Rgb> direct, const Rgb& skyLight,
+                                               std::optional<int> bounces, Runner& runner) const;
 
  private:
   /// Patches that lie near each other and face alike, a lane each.

@@ -9,7 +9,8 @@ namespace mapc {
 namespace {
 
 /// Cuts a polygon by the nodes above the one that it lies on.
-void placeOnNodes(const Tree& tree, TreeRef at, Winding winding, const Polygon& polygon, std::vector<DraftFace>& faces) {
+void placeOnNodes(const Tree& tree, TreeRef at, Winding winding, const Polygon& polygon,
+                  std::vector<DraftFace>& faces) {
   const Plane& own = polygon.side->plane;
   if (at.isLeaf()) {
     faces.push_back({std::move(winding), own, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
@@ -101,14 +102,16 @@ void subdivide(DraftFace face, const Projection& luxels, double span, std::vecto
 
 void findLeaves(DraftFace& face, const Tree& tree) {
   TreeRef from = tree.root;
-  if (face.node != kOnNoNode) from = tree.nodes[face.node].children[face.plane == tree.nodes[face.node].plane ? kFront : kBack];
+  if (face.node != kOnNoNode)
+    from = tree.nodes[face.node].children[face.plane == tree.nodes[face.node].plane ? kFront : kBack];
   tree.forEachLeafFacing(from, face.winding, face.plane.normal, [&](int leaf, const Winding&) {
     if (!tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
   });
   if (!face.leaves.empty()) return;
   // That leaf need not be below the face's node, and the engine draws a node's faces only from leaves that are.
   face.node = kOnNoNode;
-  if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); !tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
+  if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); !tree.leaves[leaf].isSolid())
+    face.leaves.push_back(leaf);
 }
 
 /// Refuses a side whose lightmaps alone would pass the limit on faces, before they are made.
@@ -132,7 +135,8 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
   std::vector<DraftFace> fragments;
   for (const Polygon& polygon : polygons.detail) {
     checkLightmapSize(level, polygon, target);
-    fragments.push_back({polygon.winding, polygon.side->plane, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
+    fragments.push_back(
+        {polygon.winding, polygon.side->plane, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
   }
   for (const Polygon& polygon : polygons.structural) {
     if (hasAny(level.flagsOf(*polygon.side), SurfaceFlags::NoDraw)) continue;
@@ -144,7 +148,8 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
 
   std::vector<std::span<DraftFace>> groups;
   for (auto first = fragments.begin(); first != fragments.end();) {
-    const auto last = std::find_if(first, fragments.end(), [&](const DraftFace& face) { return likeness(face) != likeness(*first); });
+    const auto last =
+        std::find_if(first, fragments.end(), [&](const DraftFace& face) { return likeness(face) != likeness(*first); });
     groups.emplace_back(first, last);
     first = last;
   }

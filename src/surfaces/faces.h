@@ -17,8 +17,8 @@ struct DraftFace {
   Plane plane;
   const Side* side;
   int texinfo;
-  int node;                  ///< The node that it lies on, or kOnNoNode.
-  std::vector<int> brushes;  ///< Those whose sides were merged into it.
+  int node;                      ///< The node that it lies on, or kOnNoNode.
+  std::vector<int> brushes;      ///< Those whose sides were merged into it.
   std::vector<int> leaves = {};  ///< The open leaves that it looks into.
 };
 

@@ -73,9 +73,11 @@ void JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop
                   if (index == from || index == to) return;
                   const Vec3 offset = points_[index] - start;
                   const double distance = offset.dot(along);
-                  if (distance <= 0 || distance >= length || (offset - distance * along).norm() > kVertexDistance) return;
+                  if (distance <= 0 || distance >= length || (offset - distance * along).norm() > kVertexDistance)
+                    return;
                   // At a sharp corner, a vertex may be near both edges.
-                  if (std::ranges::count(corners, index) + std::ranges::count(loop, index) == 0) found.emplace_back(distance, index);
+                  if (std::ranges::count(corners, index) + std::ranges::count(loop, index) == 0)
+                    found.emplace_back(distance, index);
                 });
   std::ranges::sort(found);
   for (const auto& [distance, index] : found) loop.push_back(index);
@@ -103,7 +105,8 @@ std::vector<int> JunctionFixer::triangulate(const Loop& loop) const {
     double shortest = std::numeric_limits<double>::infinity();
     for (int i = 0; i < countOf(left); ++i) {
       const double length = (points_[vertex(i + 1)] - points_[vertex(i - 1)]).squaredNorm();
-      if (length < shortest && bends(vertex(i - 1), vertex(i), vertex(i + 1)) && bends(vertex(i + 1), vertex(i + 2), vertex(i - 1))) {
+      if (length < shortest && bends(vertex(i - 1), vertex(i), vertex(i + 1)) &&
+          bends(vertex(i + 1), vertex(i + 2), vertex(i - 1))) {
         shortest = length;
         best = i;
       }
@@ -121,7 +124,8 @@ void JunctionFixer::divide(Loop loop, int mostCorners, std::vector<SealedLoop>& 
     int best = 0;
     double fairest = -1;
     for (int i = 0; i < count; ++i) {
-      const double smaller = std::min(areaOf(stretch(loop, i, i + count / 2)), areaOf(stretch(loop, i + count / 2, i + count)));
+      const double smaller =
+          std::min(areaOf(stretch(loop, i, i + count / 2)), areaOf(stretch(loop, i + count / 2, i + count)));
       if (smaller > fairest) std::tie(fairest, best) = std::pair(smaller, i);
     }
     divide(stretch(loop, best, best + count / 2), mostCorners, parts);

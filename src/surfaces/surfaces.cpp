@@ -32,7 +32,8 @@ class ModelWriter {
     for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
     const JunctionFixer fixer(pool_.points());
     std::vector<std::vector<SealedLoop>> sealed(drafts.size());
-    runner.forEach("junctions", countOf(drafts), [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
+    runner.forEach("junctions", countOf(drafts),
+                   [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
 
     std::vector<std::vector<int>> facesOfLeaf(tree.leaves.size());
     for (size_t i = 0; i < drafts.size(); ++i) {
@@ -46,7 +47,10 @@ class ModelWriter {
       std::ranges::copy(facesOfLeaf[leaf], std::back_inserter(world_.leafFaces));
     }
     for (const Vec3& point : pool_.points()) world_.vertices.emplace_back(point.cast<float>());
-    world_.models.push_back({bounds.min().cast<float>(), bounds.max().cast<float>(), Vec3f::Zero(), shifted(tree.root),
+    world_.models.push_back({bounds.min().cast<float>(),
+                             bounds.max().cast<float>(),
+                             Vec3f::Zero(),
+                             shifted(tree.root),
                              {firstFace, countOf(world_.faces) - firstFace}});
   }
 
@@ -59,11 +63,14 @@ class ModelWriter {
 
   void addTree(const Tree& tree) {
     for (const Tree::Node& node : tree.nodes) {
-      world_.nodes.push_back({planes_.indexOf(node.plane), {shifted(node.children[kFront]), shifted(node.children[kBack])},
-                              World::Box::around(node.bounds), {}});
+      world_.nodes.push_back({planes_.indexOf(node.plane),
+                              {shifted(node.children[kFront]), shifted(node.children[kBack])},
+                              World::Box::around(node.bounds),
+                              {}});
     }
     for (const Tree::Leaf& leaf : tree.leaves) {
-      world_.leaves.push_back({leaf.contents, leaf.cluster, leaf.area, World::Leaf::kSees3dSky, World::Box::around(leaf.bounds), {}, {}});
+      world_.leaves.push_back(
+          {leaf.contents, leaf.cluster, leaf.area, World::Leaf::kSees3dSky, World::Box::around(leaf.bounds), {}, {}});
       if (leaf.area >= countOf(world_.areas)) world_.areas.resize(leaf.area + 1, {{1, 0}});
     }
   }
@@ -121,7 +128,8 @@ class ModelWriter {
     for (size_t axis = 0; axis < 2; ++axis) {
       // A corner that rounding left a hair past a luxel line does not call for another row.
       constexpr double kSlack = 1.0 / 32;
-      const auto [least, greatest] = distancesTo({texinfo.luxels[axis].vector(), -texinfo.luxels[axis].offset}, corners);
+      const auto [least, greatest] =
+          distancesTo({texinfo.luxels[axis].vector(), -texinfo.luxels[axis].offset}, corners);
       face.luxelMin[axis] = static_cast<int>(std::floor(least + kSlack));
       face.luxelSpan[axis] = std::max(1, static_cast<int>(std::ceil(greatest - kSlack)) - face.luxelMin[axis]);
     }
@@ -176,7 +184,8 @@ void setWorldExtent(World& world, const Tree& tree) {
     if (leaf.area == skyboxArea) continue;
     for (const int index : leaf.faces.of(world.leafFaces)) {
       const World::Face& face = world.faces[index];
-      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky)) bounds.extend(boundsOf(world.windingOf(face)));
+      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky))
+        bounds.extend(boundsOf(world.windingOf(face)));
     }
   }
   const World::Box box = World::Box::around(bounds);
@@ -219,7 +228,8 @@ World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygo
     Bounds bounds;
     for (const Brush& brush : level.models[model].brushes.of(level.brushes)) bounds.extend(brush.bounds);
     const std::vector<DraftFace> drafts = makeFaces(level, polygons[model], trees[model], target, runner);
-    ModelWriter(world, planes, target).write(trees[model], drafts, bounds.isEmpty() ? Bounds(Vec3::Zero()) : bounds, runner);
+    ModelWriter(world, planes, target)
+        .write(trees[model], drafts, bounds.isEmpty() ? Bounds(Vec3::Zero()) : bounds, runner);
   }
   addCornerNormals(world);
   setWorldExtent(world, trees.front());

@@ -43,7 +43,9 @@ struct FaceLight {
   std::array<uint8_t, kStylesPerFace> styles{kNoStyle, kNoStyle, kNoStyle, kNoStyle};
   int firstLuxel = -1;  ///< -1 where the face has none.
 
-  [[nodiscard]] int styleCount() const { return static_cast<int>(std::ranges::find(styles, kNoStyle) - styles.begin()); }
+  [[nodiscard]] int styleCount() const {
+    return static_cast<int>(std::ranges::find(styles, kNoStyle) - styles.begin());
+  }
 };
 
 /// The indirect light at a point, as seen facing +x, -x, +y, -y, +z and -z.

@@ -54,9 +54,12 @@ int Tree::leafAt(const Vec3& point) const {
   return at.index();
 }
 
-int Tree::leafBefore(const Winding& winding, const Vec3& normal) const { return leafAt(centre(winding) + 4 * kNarrowestOpening * normal); }
+int Tree::leafBefore(const Winding& winding, const Vec3& normal) const {
+  return leafAt(centre(winding) + 4 * kNarrowestOpening * normal);
+}
 
-void Tree::forEachLeafFacing(TreeRef from, const Winding& winding, const Vec3& normal, const PieceVisitor& visit) const {
+void Tree::forEachLeafFacing(TreeRef from, const Winding& winding, const Vec3& normal,
+                             const PieceVisitor& visit) const {
   if (!winding.empty()) filterSurface(*this, from, winding, normal, visit);
 }
 

@@ -131,8 +131,8 @@ struct World {
   std::vector<std::array<int, 2>> edges;
   std::vector<int> surfaceEdges;  ///< An edge, negated where it runs backward.
   std::vector<Face> faces;
-  std::vector<Face> originalFaces;          ///< The brush sides that faces were cut from.
-  std::vector<int> faceSideIds;             ///< Per face, the editor id of its side.
+  std::vector<Face> originalFaces;            ///< The brush sides that faces were cut from.
+  std::vector<int> faceSideIds;               ///< Per face, the editor id of its side.
   std::vector<std::vector<int>> faceBrushes;  ///< Per face; only in a world that was just built.
   std::vector<Vec3f> normals;
   std::vector<int> cornerNormals;  ///< One per corner of each face, in order.

@@ -28,7 +28,7 @@ std::string blackCubemap(int minorVersion, DynamicRange range) {
   append<std::array<uint32_t, 3>>(vtf, {7, static_cast<uint32_t>(minorVersion), kHeaderBytes});
   append<std::array<uint16_t, 2>>(vtf, {kSize, kSize});
   append<uint32_t>(vtf, kIsCubemap);
-  append<std::array<uint16_t, 4>>(vtf, {1, 0, 0, 0});   // frames, first frame
+  append<std::array<uint16_t, 4>>(vtf, {1, 0, 0, 0});  // frames, first frame
   append<std::array<float, 5>>(vtf, {1, 1, 1, 0, 1});  // reflectivity, bump scale
   append<int32_t>(vtf, format);
   append<uint8_t>(vtf, kMipLevels);
@@ -73,8 +73,9 @@ void completeVbsp(World& world, const Target& target, const std::string& mapName
   if (target.faceBrushes) addFaceBrushes(world);
 
   const std::string cubemap = fmt::format("materials/maps/{}/cubemapdefault", lowerCase(mapName));
-  world.otherLumps[kPakfile] = {0, writePakfile({{cubemap + ".vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::Low)},
-                                                 {cubemap + ".hdr.vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::High)}})};
+  world.otherLumps[kPakfile] = {
+      0, writePakfile({{cubemap + ".vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::Low)},
+                       {cubemap + ".hdr.vtf", blackCubemap(target.vtfMinorVersion, DynamicRange::High)}})};
 }
 
 }  // namespace mapc

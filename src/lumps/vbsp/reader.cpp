@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <utility>
 #include <lzma.h>
+#include <utility>
 
 #include "lumps/entity_text.h"
 #include "lumps/vbsp.h"
@@ -34,7 +34,8 @@ std::string decompressed(std::string_view packed) {
   stream.avail_in = input.size();
   stream.next_out = reinterpret_cast<uint8_t*>(output.data());
   stream.avail_out = output.size();
-  const bool whole = lzma_alone_decoder(&stream, kLargestLump) == LZMA_OK && lzma_code(&stream, LZMA_FINISH) == LZMA_STREAM_END;
+  const bool whole =
+      lzma_alone_decoder(&stream, kLargestLump) == LZMA_OK && lzma_code(&stream, LZMA_FINISH) == LZMA_STREAM_END;
   lzma_end(&stream);
   if (!whole) damaged("a compressed lump is damaged");
   return output;
@@ -57,7 +58,8 @@ class Reader {
     takeLighting(DynamicRange::Low);
     takeLighting(DynamicRange::High);
     for (int number = 0; number < kLumpCount; ++number) {
-      if (!lumps_[number].bytes.empty() || lumps_[number].version != 0) world_.otherLumps[number] = std::move(lumps_[number]);
+      if (!lumps_[number].bytes.empty() || lumps_[number].version != 0)
+        world_.otherLumps[number] = std::move(lumps_[number]);
     }
     checkReferences(world_);
     return std::move(world_);
@@ -69,7 +71,8 @@ class Reader {
     if (!file_.starts_with("VBSP")) damaged("this is not a Source BSP");
     in.take(4);
     world_.version = in.read<int32_t>();
-    if (world_.version != 20 && world_.version != 21) damaged(fmt::format("this is BSP version {}; mapc reads 20 and 21", world_.version));
+    if (world_.version != 20 && world_.version != 21)
+      damaged(fmt::format("this is BSP version {}; mapc reads 20 and 21", world_.version));
     auto entries = in.read<std::array<std::array<int32_t, 4>, kLumpCount>>();
     world_.revision = in.read<int32_t>();
     // Every map has planes, and no lump starts inside the header.
@@ -109,7 +112,8 @@ class Reader {
     if (bytes.empty()) return;
     ByteReader in(bytes);
     const auto clusters = in.read<int32_t>();
-    if (clusters < 0 || clusters > countOf(world_.leaves) || clusters > std::numeric_limits<int16_t>::max()) damaged("there are more clusters than leaves");
+    if (clusters < 0 || clusters > countOf(world_.leaves) || clusters > std::numeric_limits<int16_t>::max())
+      damaged("there are more clusters than leaves");
     world_.visibility = {BitMatrix(clusters, clusters), BitMatrix(clusters, clusters)};
     for (int cluster = 0; cluster < clusters; ++cluster) {
       for (BitMatrix* set : {&world_.visibility.pvs, &world_.visibility.pas}) {
@@ -128,15 +132,17 @@ class Reader {
       const auto [offset, length] = in.read<std::array<int32_t, 2>>();
       if (id == 0) continue;  // marks the end of the compressed ones
       ByteReader data(file_, offset);
-      world_.gameLumps.push_back({id, flags & ~kCompressedGameLump, version,
-                                  (flags & kCompressedGameLump) != 0 ? decompressed(data.rest()) : std::string(data.take(length))});
+      world_.gameLumps.push_back(
+          {id, flags & ~kCompressedGameLump, version,
+           (flags & kCompressedGameLump) != 0 ? decompressed(data.rest()) : std::string(data.take(length))});
     }
   }
 
   std::vector<FaceLight> takeFaces(Lump lump, std::vector<World::Face>& faces) {
     std::vector<LitFace> records;
     take(lump, records, kFace);
-    if (!faces.empty() && !records.empty() && faces.size() != records.size()) damaged("the LDR and HDR faces differ in number");
+    if (!faces.empty() && !records.empty() && faces.size() != records.size())
+      damaged("the LDR and HDR faces differ in number");
     const bool isFirstCopy = faces.empty();
     std::vector<FaceLight> lights;
     for (const LitFace& record : records) {

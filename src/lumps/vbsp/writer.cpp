@@ -16,7 +16,9 @@ class Writer {
   }
 
   std::string write() && {
-    forEachListLump(world_, [&](Lump lump, int version, const auto& list, const auto& layout) { put(lump, version, list, layout); });
+    forEachListLump(world_, [&](Lump lump, int version, const auto& list, const auto& layout) {
+      put(lump, version, list, layout);
+    });
     lumps_[kEntities] = {0, writeEntities(world_.entities)};
     lumps_[kPhysics] = {0, world_.physics};
     putTextures();
@@ -33,7 +35,9 @@ class Writer {
     FieldWriter out;
     out.bytes.reserve(records.size() * sizeof(Record));
     for (Record record : records) layout(out, record);
-    if (out.overflowed) throw MapError("limit", fmt::format("the map is too large: a number in lump {} does not fit", static_cast<int>(lump)));
+    if (out.overflowed)
+      throw MapError("limit",
+                     fmt::format("the map is too large: a number in lump {} does not fit", static_cast<int>(lump)));
     lumps_[lump] = {version, std::move(out.bytes)};
   }
 
@@ -66,7 +70,8 @@ class Writer {
     }
   }
 
-  void putFaces(Lump lump, int version, const std::vector<World::Face>& faces, const std::vector<FaceLight>& lights, const FaceLight& unlit) {
+  void putFaces(Lump lump, int version, const std::vector<World::Face>& faces, const std::vector<FaceLight>& lights,
+                const FaceLight& unlit) {
     std::vector<LitFace> records;
     records.reserve(faces.size());
     for (size_t i = 0; i < faces.size(); ++i) records.push_back({faces[i], lights.empty() ? unlit : lights[i]});
@@ -85,9 +90,11 @@ class Writer {
   void putLighting(DynamicRange range) {
     const Lighting& lighting = world_.lighting(range);
     const LightingLumps& lumps = kLightingLumps[static_cast<size_t>(range)];
-    if (range == DynamicRange::Low || !lighting.faces.empty()) putFaces(lumps.faces, 1, world_.faces, lighting.faces, {});
+    if (range == DynamicRange::Low || !lighting.faces.empty())
+      putFaces(lumps.faces, 1, world_.faces, lighting.faces, {});
     static_assert(sizeof(Rgbe) == kLuxelBytes);
-    lumps_[lumps.luxels] = {1, {reinterpret_cast<const char*>(lighting.luxels.data()), lighting.luxels.size() * kLuxelBytes}};
+    lumps_[lumps.luxels] = {
+        1, {reinterpret_cast<const char*>(lighting.luxels.data()), lighting.luxels.size() * kLuxelBytes}};
     const int lightVersion = world_.version >= 21 ? 1 : 0;
     put(lumps.lights, lightVersion, lighting.lights, worldlightRecord(lightVersion));
 
