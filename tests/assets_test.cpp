@@ -140,7 +140,7 @@ TEST_CASE("search paths go in order, into packages, and never out of themselves"
 
 TEST_CASE("rad files give each dynamic range its texture lights") {
   const std::string text =
-      "// note\r\nLights\\A 255 255 255 510\r\nhdr: lights/a 255 0 0 255\r\nnoshadow x.vmt\r\nlights/b oops";
+      "// note\r\"Lights\\A\" 255 255 255 510\r\nhdr: lights/a 255 0 0 255\r\nnoshadow x.vmt\r\nlights/b oops";
   Diagnostics diagnostics;
   TextureLights low;
   TextureLights high;

@@ -6,6 +6,7 @@
 #include "catch.h"
 #include "inspect/render.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "workshop.h"
 
 namespace mapc::test {
@@ -48,6 +49,11 @@ TEST_CASE("the exit status tells a built map, a bad map, wrong usage and a leak 
   CHECK(run(shop, "build 'my level.v2' --clean --quality fast --bounces 1 --ldr --hdr") == 0);
   CHECK(std::filesystem::exists(shop.path("my level.v2.bsp")));
   CHECK(std::filesystem::exists(shop.path("my level.v2.prt")));
+  for (const std::string name : {"K\xC3\xA4se", "K\xE4se"}) {
+    shop.write(name + ".vmf", plainRoom().str());
+    CHECK(run(shop, fmt::format("build {}.vmf --only-ents=false", name)) == 0);
+    CHECK(shop.read(name + ".bsp").find(lowerCase(name) + "/cubemapdefault") != std::string::npos);
+  }
   CHECK(run(shop, "build leaky.vmf") == 3);
   CHECK(run(shop, "build leaky.vmf --allow-leaks") == 0);
   CHECK(run(shop, "build --help") == 0);
@@ -59,8 +65,8 @@ TEST_CASE("the exit status tells a built map, a bad map, wrong usage and a leak 
   for (const char* wrong :
        {"", "compile", "build", "build a.vmf b.vmf", "build a.vmf --nonsense", "build a.vmf --target doom",
         "build a.vmf --threads 0", "build a.vmf --bounces 1.5", "build a.vmf --stop-after lunch",
-        "build a.vmf --only-ents --clean", "build leaky.vmf -o broken.vmf", "build leaky.vmf --report leaky.vmf",
-        "build leaky.vmf --report leaky.bsp", "render leaky.bsp --camera here"}) {
+        "build a.vmf --only-ents --clean", "build leaky.vmf -o broken.vmf", "build leaky.vmf -onlyents",
+        "build leaky.vmf --report leaky.vmf", "build leaky.vmf --report leaky.bsp", "render leaky.bsp --camera here"}) {
     CAPTURE(wrong);
     CHECK(run(shop, wrong) == 2);
   }

@@ -24,7 +24,10 @@ PhysicsEntry entryOf(const World& world, int model) {
 
 World worldWithCube(const Workshop& shop) {
   MapText map = plainRoom();
-  map.addBrushEntity("func_physbox", {Solid::box({-64, -64, 64}, {64, 64, 192})}, {{"origin", "0 0 128"}});
+  map.addBrushEntity(
+      "func_physbox",
+      {Solid::box({-64, -64, 64}, {64, 64, 192}), Solid::box({100, 0, 64}, {132, 32, 96}, "tools/toolsblocklight")},
+      {{"origin", "0 0 128"}});
   return shop.build(map);
 }
 

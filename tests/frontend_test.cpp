@@ -106,6 +106,8 @@ TEST_CASE("bad input names its file, line and brush, and leaves the old BSP") {
   CHECK(diagnosticOf(shop.attempt(replaced(clean, "255 200", "255 \"200")), "syntax").source.line ==
         lineOf(clean, "255 200"));
   CHECK(diagnosticOf(shop.attempt(clean.substr(0, clean.size() - 3)), "syntax").severity == Severity::Error);
+  CHECK(diagnosticOf(shop.attempt(replaced(clean, "] 0.25", "] 1e-50")), "bad-side").source.editorId == 2);
+  CHECK(diagnosticOf(shop.attempt("\xFF\xFE" + clean), "syntax").message.find("UTF-16") != std::string::npos);
   CHECK(diagnosticOf(shop.attempt(""), "not-a-map").severity == Severity::Error);
   CHECK(diagnosticOf(shop.attempt(MapText().str()), "no-brushes").severity == Severity::Error);
   CHECK(shop.read("level.bsp") == before);

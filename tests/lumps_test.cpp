@@ -15,6 +15,7 @@ namespace {
 MapText furnishedRoom() {
   MapText map = plainRoom();
   map.add(Solid::box({0, 0, 0}, {64, 64, 64}, "bumpy"));
+  map.addBrushEntity("func_detail", {Solid::box({-100, 100, 0}, {-90, 200, 50})});
   map.addBrushEntity("func_door", {Solid::box({100, 0, 0}, {108, 64, 96})});
   map.addEntity("light", {0, -100, 128}, {{"_light", "255 255 255 100"}, {"targetname", "a"}});
   return map;
@@ -60,6 +61,8 @@ TEST_CASE("reading and writing a BSP gives the same bytes, for every target") {
     CHECK(world.lighting(target.defaultRange).isBaked());
     CHECK(world.gameLumps.at(0).version == target.staticPropVersion);
     CHECK(world.otherLumps.contains(23) == target.faceBrushes);
+    CHECK(std::ranges::any_of(world.brushSides, &World::BrushSide::thin) ==
+          (target.bspVersion == 21 && target.name != "l4d2"));
     CHECK(writeVbsp(world) == shop.read("level.bsp"));
   }
 }
@@ -78,6 +81,10 @@ TEST_CASE("a BSP has the shapes that the engine relies on") {
   }
   for (const World::Leaf& leaf : world.leaves)
     CHECK((leaf.faces.count == 0 || !hasAny(leaf.contents, Contents::Solid)));
+  for (const World::Leaf& leaf : world.leaves) {
+    CHECK(std::ranges::is_partitioned(leaf.faces.of(world.leafFaces),
+                                      [&](int face) { return world.faces[face].onNode; }));
+  }
   CHECK(world.brushesOf(world.models[1]) == std::vector{countOf(world.brushes) - 1});
 
   const std::string file = shop.read("level.bsp");

@@ -40,8 +40,7 @@ Solid Solid::box(const Vec3& min, const Vec3& max, std::string material) {
 
 Solid Solid::moved(const Eigen::Isometry3d& motion) const {
   Solid copy = *this;
-  for (Plane& plane : copy.planes)
-    plane = Plane::through(motion * (plane.normal * plane.dist), motion.linear() * plane.normal);
+  for (Plane& plane : copy.planes) plane = plane.moved(motion);
   return copy;
 }
 

@@ -1,9 +1,9 @@
-#include <hwy/targets.h>
 
+
+#include "pvs/pvs.h"
 #include "catch.h"
 #include "classic_flow.h"
 #include "portals/portals.h"
-#include "pvs/pvs.h"
 #include "workshop.h"
 
 namespace mapc::test {
@@ -58,17 +58,6 @@ int pairsIn(const BitMatrix& matrix) {
   int count = 0;
   for (int row = 0; row < matrix.rows(); ++row) count += countBits(matrix[row]);
   return count;
-}
-
-/// Runs a check on each vector instruction set that this processor has.
-template <class Check>
-void onEveryInstructionSet(const Check& check) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    INFO(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace
@@ -128,13 +117,14 @@ TEST_CASE("the PVS is symmetric, and the PAS is what the visible clusters see") 
   Random random(3);
   const Maze maze(random, 18, false);
   Runner runner(2);
-  const auto [pvs, pas] = computeVisibility(maze.graph, Quality::Normal, runner);
+  const Visibility visibility = computeVisibility(maze.graph, Quality::Normal, runner);
+  const BitMatrix& pvs = visibility.pvs;
   for (int a = 0; a < pvs.rows(); ++a) {
     for (int b = 0; b < pvs.rows(); ++b) {
       bool shared = false;
       forEachBit(pvs[a], [&](int between) { shared |= testBit(pvs[between], b); });
       REQUIRE(testBit(pvs[a], b) == testBit(pvs[b], a));
-      REQUIRE(testBit(pas[a], b) == shared);
+      REQUIRE(testBit(visibility.pas[a], b) == shared);
     }
   }
 }

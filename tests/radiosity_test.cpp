@@ -119,6 +119,49 @@ TEST_CASE("point lights and spots follow their formulas") {
   CHECK(floorLight(faded, 176, 0) == 0);
 }
 
+TEST_CASE("every instruction set gives the same light") {
+  const Workshop shop;
+  MapText map = openField({{"SunSpreadAngle", "5"}}, "grey");
+  map.addBrushEntity("func_detail", {Solid::box({-100, -100, 0}, {30, 70, 90}, "bumpy")});
+  map.addEntity("light_spot", {100, 0, 200}, lamp({{"pitch", "-70"}, {"_cone", "40"}, {"_exponent", "3"}}));
+  const World best = shop.build(map);
+  onEveryInstructionSet([&] {
+    const World world = shop.build(map);
+    for (int x = -400; x < 400; x += 48)
+      CHECK(floorLight(world, x, 96) == Approx(floorLight(best, x, 96)).epsilon(0.02));
+  });
+}
+
+TEST_CASE("a room lit only by a spot of sun on its floor is lit evenly") {
+  MapText map = openField({{"_light", "255 255 255 8000"}, {"_ambient", "0 0 0 0"}, {"pitch", "-90"}}, "grey");
+  map.add({Solid::box({-512, -512, 256}, {-48, 512, 272}, "black"),
+           Solid::box({48, -512, 256}, {512, 512, 272}, "black"), Solid::box({-48, -512, 256}, {48, -48, 272}, "black"),
+           Solid::box({-48, 48, 256}, {48, 512, 272}, "black")});
+  map.addEntity("info_target", {0, 0, 64});
+  const World world = Workshop().build(map);
+  // The spot is a square of 96 units that sends half of 8000 / 255.
+  double squares = 0;
+  int count = 0;
+  for (int x = 96; x <= 256; x += 16) {
+    for (int y = -160; y <= 160; y += 16, ++count) {
+      const double distance = Vec3(x, y, 255).norm();
+      const double expected = 0.5 * 8000 / 255 * 96 * 96 * 255 * 255 / (std::numbers::pi * std::pow(distance, 4));
+      squares += std::pow(
+          luxelOf(world, facesAt(world, {x + 0.3, y + 0.3, 256}, -kUp).at(0), Vec3(x, y, 256)) / expected - 1, 2);
+    }
+  }
+  CHECK(std::sqrt(squares / count) < 0.1);
+}
+
+TEST_CASE("a wide sun casts a wide penumbra") {
+  MapText map = openField({{"_ambient", "0 0 0 0"}, {"pitch", "-90"}, {"SunSpreadAngle", "15"}});
+  map.add(Solid::box({-512, -512, 400}, {0, 512, 402}, "black"));
+  map.addEntity("info_target", {0, 0, 64});
+  const World world = Workshop().build(map);
+  for (int x = -144; x <= 144; x += 16)
+    CHECK(floorLight(world, x, 0) == Approx(std::clamp(0.5 + x / 208.0, 0.0, 1.0)).margin(0.09));
+}
+
 TEST_CASE("sun and sky light an open floor, and only what is opaque shades it") {
   const Workshop shop;
   CHECK(floorLight(shop.build(openField()), 64, 64) == Approx(0.5 + 0.25).epsilon(0.005));
@@ -132,6 +175,8 @@ TEST_CASE("sun and sky light an open floor, and only what is opaque shades it") 
   CHECK(inShadeOf("func_detail", "tools/toolsnodraw") == 0);
   CHECK(inShadeOf("func_detail", "tools/toolsblocklight") == 0);
   CHECK(inShadeOf("func_brush", "black", {{"vrad_brush_cast_shadows", "1"}}) == 0);
+  CHECK(inShadeOf("func_brush", "black", {{"vrad_brush_cast_shadows", "1"}, {"angles", "0 180 0"}}) ==
+        Approx(0.5).epsilon(0.005));
   CHECK(inShadeOf("func_brush", "black") == Approx(0.5).epsilon(0.005));
   CHECK(inShadeOf("func_detail", "glass") == Approx(0.5).epsilon(0.005));
   CHECK(inShadeOf("func_detail", "tools/toolsclip") == Approx(0.5).epsilon(0.005));

@@ -45,6 +45,8 @@ TEST_CASE("a partial rebuild gives the bytes of a whole one") {
   };
   check(replaced(original, R"("speed" "100")", R"("speed" "250")"), {.entities = true}, Quality::Normal);
   check(replaced(original, "255 55", "255 300"), {.light = true}, Quality::Normal);
+  check(replaced(original, "\"targetname\" \"a\"", "\"targetname\" \"a\" angles \"0 90 0\""),
+        {.entities = true, .light = true}, Quality::Normal);
   check(original, {.vis = true, .light = true}, Quality::Fast);
 }
 
@@ -134,7 +136,24 @@ TEST_CASE("a change that needs more is refused by name, and the BSP stays") {
   CHECK(refusal(more.str()).source.editorId == added);
   CHECK(refusal(plainRoom().str()).place == std::array<double, 3>{8, -89.5, 128});
   shop.options.target = findTarget("csgo");
-  CHECK(refusal(original).message.find("another target") != std::string::npos);
+  CHECK(refusal(original, "other-target").source.file == shop.options.output.string());
+}
+
+TEST_CASE("a change of smoothing is found on a side whose face was merged away, whatever its id") {
+  MapText map = plainRoom();
+  map.add(Solid::box({0, 0, 0}, {64, 64, 64}));
+  const std::string second =
+      replaced(map.textOf(Solid::box({64, 0, 0}, {128, 64, 64})), "\t\t\t\"id\" \"", "\t\t\t\"id\" \"7000");
+  const auto withTopGroups = [&](const std::string& groups) {
+    MapText copy = map;
+    copy.addRawToWorld(second.substr(0, second.rfind("\"0\"")) + groups + "\n}\n}\n");
+    return copy.str();
+  };
+  Workshop shop;
+  shop.build(withTopGroups("0"));
+  shop.options.redo = {.light = true};
+  CHECK(shop.attempt(withTopGroups("0")).outcome == Outcome::Built);
+  CHECK(shop.attempt(withTopGroups("4")).outcome == Outcome::Failed);
 }
 
 }  // namespace mapc::test

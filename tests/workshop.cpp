@@ -1,6 +1,7 @@
 #include "workshop.h"
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 
@@ -52,6 +53,15 @@ World Workshop::build(const std::string& map) const {
   INFO(describe(report.diagnostics.all().back()));
   REQUIRE(report.outcome == Outcome::Built);
   return readVbsp(read("level.bsp"), "level.bsp");
+}
+
+void onEveryInstructionSet(const std::function<void()>& check) {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    INFO(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 Diagnostic diagnosticOf(const BuildReport& report, const std::string& code) {

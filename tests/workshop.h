@@ -37,6 +37,9 @@ class Workshop {
   std::filesystem::path folder_;
 };
 
+/// Runs a check on each vector instruction set that this processor has.
+void onEveryInstructionSet(const std::function<void()>& check);
+
 /// The first diagnostic with this code. Fails the test where there is none.
 Diagnostic diagnosticOf(const BuildReport& report, const std::string& code);
 

@@ -24,8 +24,9 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
                       Diagnostics& diagnostics) {
   text = withoutByteOrderMark(text);
   for (int number = 1; !text.empty(); ++number) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
     line = line.substr(0, line.find("//"));
     const auto skipSpace = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t\r"))); };
     skipSpace();
@@ -40,7 +41,9 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
     // These two are about the shadows of props.
     if (name.empty() || equalIgnoringCase(name, "noshadow") || equalIgnoringCase(name, "forcetextureshadow")) continue;
     if (const std::optional<Rgb> colour = parseLightColour(line.substr(name.size()), range)) {
-      lights[contentPath(name)] = *colour;
+      std::string material = contentPath(name);
+      std::erase(material, '"');
+      lights[material] = *colour;
     } else {
       diagnostics.warn("bad-texture-light", fmt::format("'{}' is not followed by \"r g b brightness\"", name),
                        {file, number});

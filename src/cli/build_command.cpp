@@ -21,7 +21,9 @@ constexpr std::array kBuildOptions{
     Option{"ldr", nullptr, "bake LDR light"},
     Option{"hdr", nullptr, "bake HDR light"},
     Option{"both", nullptr, "bake LDR and HDR light"},
-    Option{"stop-after", "STAGE", "parse, csg, tree, portals, surfaces, collision, pvs or radiosity"},
+    Option{"stop-after", "STAGE",
+           "parse, csg, tree (these write nothing), portals (a BSP without vis or light), pvs (without light) or "
+           "radiosity"},
     Option{"only-ents", nullptr, "update the entities of the existing BSP"},
     Option{"only-vis", nullptr, "redo its visibility"},
     Option{"only-light", nullptr, "update its entities and redo its light"},
@@ -47,8 +49,8 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.source = sourceOf(line);
   fs::path usual = options.source;
   if (equalIgnoringCase(usual.extension().string(), ".vmf")) usual.replace_extension();
-  options.output = line.output("output").value_or(usual += ".bsp");
-  if (fs::is_directory(options.output) && line.has("output")) options.output /= usual.filename();
+  usual += ".bsp";
+  options.output = line.output("output", ".bsp", usual).value_or(usual);
   options.game = line.text("game");
 
   std::vector<std::string_view> targets;
@@ -75,11 +77,7 @@ int runBuild(Arguments arguments) {
   const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.vmf", kBuildOptions);
   if (!line) return 0;
   const BuildOptions options = optionsOf(*line);
-  const std::optional<fs::path> reportFile = line->output("report");
-  if (reportFile && (equalIgnoringCase(reportFile->extension().string(), ".bsp") ||
-                     fs::weakly_canonical(*reportFile) == fs::weakly_canonical(options.output))) {
-    throw UsageError("--report would overwrite a BSP");
-  }
+  const std::optional<fs::path> reportFile = line->output("report", ".json", options.besideOutput(".json"));
 
   constexpr std::array<std::string_view, 3> kSets{"sse4", "avx2", "avx512"};
   if (const auto set = line->choice("simd", kSets)) limitInstructionSet(static_cast<InstructionSet>(*set));

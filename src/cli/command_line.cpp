@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cxxopts.hpp>
 
+#include "support/diagnostics.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -30,7 +31,10 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
   try {
     const cxxopts::ParseResult result = parser.parse(static_cast<int>(arguments.size()), arguments.data());
     for (const cxxopts::KeyValue& given : result.arguments()) {
-      if (given.value() != "false") line.values_[given.key()] = given.value();
+      const auto isThisFlag = [&](const Option& option) {
+        return option.value == nullptr && given.key() == option.names;
+      };
+      if (std::ranges::none_of(options, isThisFlag) || given.as<bool>()) line.values_[given.key()] = given.value();
     }
     if (line.has("help")) {
       fmt::print("{}", parser.help());
@@ -70,15 +74,19 @@ std::optional<size_t> CommandLine::choice(const std::string& option, std::span<c
   return found - choices.begin();
 }
 
-std::optional<fs::path> CommandLine::output(const std::string& option) const {
+std::optional<fs::path> CommandLine::output(const std::string& option, std::string_view extension,
+                                            const fs::path& usual) const {
   if (!has(option)) return std::nullopt;
-  const fs::path path = values_.at(option);
-  const std::string extension = lowerCase(path.extension().string());
-  std::error_code absent;
-  if (extension == ".vmf" || extension == ".vmm" || extension == ".map" || fs::equivalent(path, file_, absent)) {
-    throw UsageError(fmt::format("--{} {} would overwrite a map", option, path.string()));
+  fs::path path = values_.at(option);
+  if (fs::is_directory(path)) return path / usual.filename();
+  // This keeps a slip, such as the classic -onlyents, from writing over some other file.
+  if (!equalIgnoringCase(path.extension().string(), extension)) {
+    throw UsageError(fmt::format("--{} takes a folder or a {} file, not '{}'", option, extension, path.string()));
   }
-  if (path.empty()) throw UsageError(fmt::format("--{} takes a file", option));
+  // Better known now than when the work is done.
+  const fs::path folder = fs::absolute(path).parent_path();
+  if (!fs::is_directory(folder))
+    throw MapError("cannot-write", "there is no such folder to write to", {folder.string()});
   return path;
 }
 

@@ -31,8 +31,9 @@ class CommandLine {
   /// The position of the value among `choices`.
   [[nodiscard]] std::optional<size_t> choice(const std::string& option,
                                              std::span<const std::string_view> choices) const;
-  /// A file to write, which must not be a map's source.
-  [[nodiscard]] std::optional<std::filesystem::path> output(const std::string& option) const;
+  /// A file to write, with this extension. Where a folder is given, it is `usual` in that folder.
+  [[nodiscard]] std::optional<std::filesystem::path> output(const std::string& option, std::string_view extension,
+                                                            const std::filesystem::path& usual) const;
   /// The value of --threads, or 0.
   [[nodiscard]] int threads() const;
 

@@ -45,9 +45,8 @@ int runRender(Arguments arguments) {
   view.fieldOfView = line->number("fov", 1, 170).value_or(view.fieldOfView);
   view.exposure = static_cast<float>(line->number("exposure", 0, 1e6).value_or(view.exposure));
   view.lightOnly = line->has("light-only");
-  const std::filesystem::path output =
-      line->output("output").value_or(std::filesystem::path(line->file()).replace_extension(".png"));
-  if (!equalIgnoringCase(output.extension().string(), ".png")) throw UsageError("render writes a .png file");
+  const std::filesystem::path usual = std::filesystem::path(line->file()).replace_extension(".png");
+  const std::filesystem::path output = line->output("output", ".png", usual).value_or(usual);
   std::optional<Camera> camera = givenCamera(*line);
   Runner runner(line->threads());
 

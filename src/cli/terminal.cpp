@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,9 +11,17 @@ namespace mapc {
 namespace {
 
 constexpr int kBarWidth = 30;
-constexpr int kLineWidth = 78;
+
 /// More messages of one kind than this bury the others.
 constexpr int kMostAlike = 20;
+
+/// Short of the last column, at which some terminals wrap.
+int lineWidth() {
+  constexpr int kWidest = 78;
+  winsize window{};
+  return ioctl(fileno(stdout), TIOCGWINSZ, &window) == 0 && window.ws_col > 1 ? std::min(window.ws_col - 1, kWidest)
+                                                                              : kWidest;
+}
 
 std::string roughly(double seconds) {
   return seconds < 90 ? fmt::format("{:.0f} s", std::ceil(seconds)) : fmt::format("{:.0f} min", seconds / 60);
@@ -33,7 +42,7 @@ void Terminal::showProgress(std::string_view step, double share) {
   const std::string status = fmt::format("{:3.0f}%, about {} left", 100 * share, roughly(left));
   if (isInteractive_) {
     const std::string bar(static_cast<size_t>(share * kBarWidth), '#');
-    fmt::print("\r{:<{}}", fmt::format("{:<14} [{:.<{}}] {}", step, bar, kBarWidth, status), kLineWidth);
+    fmt::print("\r{0:<{1}.{1}}", fmt::format("{:<14} {:<24} [{:.<{}}]", step, status, bar, kBarWidth), lineWidth());
     isBarShown_ = true;
   } else {
     fmt::print("{}: {}\n", step, status);
@@ -42,7 +51,7 @@ void Terminal::showProgress(std::string_view step, double share) {
 }
 
 void Terminal::eraseBar() {
-  if (std::exchange(isBarShown_, false)) fmt::print("\r{:{}}\r", "", kLineWidth);
+  if (std::exchange(isBarShown_, false)) fmt::print("\r{:{}}\r", "", lineWidth());
   std::ignore = std::fflush(stdout);
 }
 

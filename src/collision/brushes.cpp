@@ -13,7 +13,7 @@ namespace {
 
 /// A bevel this nearly parallel to a side adds nothing: under 0.1 units for a player's box.
 constexpr double kSameDirection = 0.999999;
-/// Version 21 marks a side with an edge no longer than this.
+/// Some games mark a side with an edge no longer than this.
 constexpr double kThinEdge = 16;
 
 struct CollisionSide {
@@ -70,7 +70,8 @@ bool isThin(const Side& side) {
 
 }  // namespace
 
-void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees, Runner& runner) {
+void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees, const Target& target,
+                Runner& runner) {
   std::vector<int> modelOfBrush;
   std::vector<int> firstLeaves{1};
   for (int model = 0; model < countOf(trees); ++model) {
@@ -101,7 +102,7 @@ void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees
     for (const auto& [plane, side] : sides[index]) {
       const bool isBevel = side == nullptr;
       world.brushSides.push_back({planes.indexOf(plane), texinfoOf(isBevel ? brush.sides.front() : *side), 0, isBevel,
-                                  !isBevel && isThin(*side)});
+                                  target.thinSides && !isBevel && isThin(*side)});
     }
     if (brush.contents == Contents::Empty) continue;
     for (const int leaf : leaves[index]) brushesOfLeaf[firstLeaves[modelOfBrush[index]] + leaf].push_back(index);

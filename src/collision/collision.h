@@ -13,7 +13,7 @@ namespace mapc {
 
 /// Adds the level's brushes under the same numbers, with their bevels, and lists them in the leaves that they touch.
 /// The world's texinfos must still be the level's.
-void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees, Runner& runner);
+void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees, const Target& target, Runner& runner);
 
 /// The physics lump: each model's brushes as solids for the game's rigid-body engine.
 std::string buildPhysics(const Level& level, const std::vector<ModelPolygons>& polygons,

@@ -70,7 +70,8 @@ class PhysicsBuilder {
   }
 
   [[nodiscard]] PhysicsModel entity(const BrushModel& brushModel, const SurfaceProperties& properties) const {
-    const std::vector<const Ledge*> ledges = ledgesOf(brushModel, Contents::Visible | Contents::Clip);
+    const std::vector<const Ledge*> ledges =
+        ledgesOf(brushModel, Contents::Solid | Contents::SeeThrough | Contents::PlayerClip | Contents::MonsterClip);
     if (ledges.empty()) return {};
     if (countThatFits(ledges) < ledges.size()) {
       throw MapError("limit", "the entity's brushes have more corners than one physics solid can hold",

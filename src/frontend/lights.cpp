@@ -46,12 +46,13 @@ class LightReader {
 
   [[nodiscard]] Light point() const {
     Light light = common(Light::Kind::Point);
-    light.radius = static_cast<float>(keys_.number("_distance"));
+
     if (keys_.number("_castentityshadow", 1) != 0) light.flags |= Light::kCastsEntityShadows;
     if (const double half = keys_.number("_fifty_percent_distance"); half > 0) {
       light.falloff = fittedFalloff(half, keys_.number("_zero_percent_distance"), keys_.number("_hardfalloff") != 0);
       return light;
     }
+    light.radius = static_cast<float>(keys_.number("_distance"));
     const auto term = [&](std::string_view key) {
       return static_cast<float>(std::clamp(keys_.number(key), 0.0, 1e12));
     };
@@ -104,8 +105,9 @@ class LightReader {
                                           std::string_view hdrScale) const {
     const bool high = range_ == DynamicRange::High;
     // Editors fill the HDR key with negative numbers to mean "the same".
-    const std::string_view hdr = entity_.value(hdrKey);
-    if (high && !hdr.empty() && hdr.find('-') == std::string_view::npos) key = hdrKey;
+    std::array<double, 8> numbers{};
+    const bool isBlank = parseNumbers(entity_.value(hdrKey), numbers) == 0U;
+    if (high && !isBlank && std::ranges::min(numbers) >= 0) key = hdrKey;
     std::optional<Rgb> read = keys_.checked(key, parseLightColour(entity_.value(key), range_), "\"r g b brightness\"");
     if (read && high) *read *= static_cast<float>(std::clamp(keys_.number(hdrScale, 1), 0.0, 1e6));
     return read;

@@ -23,6 +23,12 @@ constexpr std::array<std::string_view, 16> kUnsupportedClasses{
     "prop_static"};
 
 constexpr double kDefaultLuxelSize = 16;
+/// Shifting a lightmap by whole luxels changes nothing, but a huge shift would use up a float's digits.
+constexpr double kLuxelWrap = 4096;
+/// In texels per unit.
+constexpr double kFinestProjection = 1e9;
+/// Games cut off or refuse a longer value.
+constexpr size_t kLongestValue = 1023;
 
 class VmfReader {
  public:
@@ -101,6 +107,11 @@ class VmfReader {
       // A NUL would end the whole entity lump.
       std::erase_if(pair.key, [](char c) { return c == '\0'; });
       std::erase_if(pair.value, [](char c) { return c == '\0' || c == '\r'; });
+      if (pair.value.size() > kLongestValue) {
+        diagnostics_.warn("long-value",
+                          fmt::format("{} has over {} bytes, which the game may not read", pair.key, kLongestValue),
+                          entity.source);
+      }
     }
     return entity;
   }
@@ -177,7 +188,14 @@ class VmfReader {
         texinfo.luxels[i].direction[c] = static_cast<float>(axes[i][c] / luxelSize);
       }
       texinfo.texels[i].offset = static_cast<float>(axes[i][3]);
-      texinfo.luxels[i].offset = static_cast<float>(axes[i][3] * scale / luxelSize);
+      texinfo.luxels[i].offset = static_cast<float>(std::fmod(axes[i][3] * scale / luxelSize, kLuxelWrap));
+      if (!(texinfo.texels[i].vector().norm() + texinfo.luxels[i].vector().norm() < kFinestProjection) ||
+          !std::isfinite(texinfo.texels[i].offset + texinfo.luxels[i].offset)) {
+        diagnostics_.error("bad-side",
+                           fmt::format("side {} has a texture or lightmap scale or shift beyond all use", idOf(block)),
+                           {file_, block.line, brush.editorId}, placeOf(points[0]));
+        return false;
+      }
     }
     side.texinfo = builder_.addTexinfo(texinfo, side.plane);
     const double groups = parseNumber(block.text("smoothing_groups")).value_or(0);

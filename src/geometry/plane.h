@@ -25,6 +25,11 @@ struct Plane {
   /// Subtracting from zero, unlike negating, never gives -0.
   [[nodiscard]] Plane flipped() const { return {Vec3::Zero() - normal, 0 - dist}; }
 
+  [[nodiscard]] Plane moved(const Eigen::Isometry3d& motion) const {
+    const Vec3 turned = motion.linear() * normal;
+    return {turned, dist + turned.dot(motion.translation())};
+  }
+
   [[nodiscard]] int dominantAxis() const {
     int axis = 0;
     normal.cwiseAbs().maxCoeff(&axis);

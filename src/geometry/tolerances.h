@@ -21,8 +21,11 @@ inline constexpr double kContactDistance = 0.05;
 /// The cosine above which two planes may count as one: 1.1 degrees.
 inline constexpr double kParallelCosine = 0.9998;
 
-/// An opening narrower than this is a rounding gap between brushes: no leak or sightline passes it.
+/// An opening narrower than this is a rounding gap between brushes: no leak passes it.
 inline constexpr double kNarrowestOpening = 0.1;
+
+/// Inside a sealed map even slivers of leaves keep their portals, down to where floats cannot tell two sides apart.
+inline constexpr double kNarrowestPortal = 0.004;
 
 /// Face corners this near each other become one vertex, and a vertex this near an edge joins it.
 inline constexpr double kVertexDistance = 0.03;

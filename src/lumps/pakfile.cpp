@@ -26,7 +26,7 @@ std::string writePakfile(const std::map<std::string, std::string>& files) {
   zip_source_keep(memory.get());
   for (const auto& [name, bytes] : files) {
     const zip_int64_t added = zip_file_add(
-        zip.get(), name.c_str(), zip_source_buffer(zip.get(), bytes.data(), bytes.size(), 0), ZIP_FL_ENC_CP437);
+        zip.get(), name.c_str(), zip_source_buffer(zip.get(), bytes.data(), bytes.size(), 0), ZIP_FL_ENC_GUESS);
     const auto index = static_cast<zip_uint64_t>(added);
     check(added >= 0 && zip_set_file_compression(zip.get(), index, ZIP_CM_STORE, 0) == 0 &&
           zip_file_set_dostime(zip.get(), index, 0, kFirstOfJanuary1980, 0) == 0);

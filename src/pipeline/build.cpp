@@ -26,10 +26,7 @@ namespace fs = std::filesystem;
 Level parse(Job& job) {
   const fs::path& source = job.options.source;
   const std::string text = readFile(source);
-  // Better known now than when the work is done.
-  const fs::path folder = fs::absolute(job.options.output).parent_path();
-  if (!fs::is_directory(folder))
-    throw MapError("cannot-write", "there is no such folder to write to", {folder.string()});
+
   job.setUp();
   return readVmf(text, source.string(), job.game.content, job.target(), job.diagnostics());
 }
@@ -46,6 +43,10 @@ void write(World& world, const std::optional<PortalGraph>& portals, Job& job) {
       world, std::ranges::any_of(world.entities, [](const Entity& entity) { return entity.is("light_environment"); }));
   checkLimits(world, job);
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
+  if (world.visibility.empty())
+    job.diagnostics().note("unfinished", "the BSP has no visibility data, so the game draws all of it at once");
+  if (std::ranges::none_of(world.lightings, &Lighting::isBaked))
+    job.diagnostics().note("unfinished", "the BSP has no light");
   const std::string bytes = writeVbsp(world);
   // The map goes last, so that a failure leaves the old one.
   if (portals) writeFileAtomically(job.options.besideOutput(".prt"), writePortalFile(*portals));
@@ -93,7 +94,9 @@ World readExisting(Job& job) {
   if (!fs::exists(job.options.output)) throw refuse("there is no BSP to update");
   World world = readVbsp(readFile(file), file);
   if (world.version != job.target().bspVersion || world.lumpVersionFirst != job.target().lumpVersionFirst) {
-    throw refuse(fmt::format("the BSP was built for another target than {}", job.target().name));
+    throw MapError(
+        "other-target",
+        fmt::format("the BSP was built for another game than {}; name that with --target", job.target().name), {file});
   }
   if (job.options.redo.vis && !world.isSealed()) throw refuse("the BSP was built with a leak, so it has no portals");
   if (job.options.redo.light &&

@@ -93,7 +93,7 @@ std::optional<World> buildGeometry(const Level& level, Job& job) {
   World world = buildSurfaces(level, polygons, trees, job.target(), job.runner);
   job.finish(Stage::Surfaces);
 
-  addBrushes(world, level, trees, job.runner);
+  addBrushes(world, level, trees, job.target(), job.runner);
   world.physics =
       buildPhysics(level, polygons, SurfaceProperties(job.game.content, job.diagnostics()), job.target(), job.runner);
   dropUnusedTexinfos(world);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "frontend/lights.h"
 #include "geometry/tolerances.h"
@@ -14,12 +14,17 @@ namespace {
 
 constexpr const char* kNeedsGeometry = "needs-full-build";
 
+bool holds(const Winding& winding, const Vec3& normal, const Vec3& point) {
+  for (size_t i = 0; i < winding.size(); ++i) {
+    if ((winding[(i + 1) % winding.size()] - winding[i]).cross(point - winding[i]).dot(normal) <= 0) return false;
+  }
+  return true;
+}
+
 class BrushMatcher {
  public:
   BrushMatcher(const Level& level, const World& world) : level_(level), world_(world), drawn_(world.drawnTexinfos()) {
-    for (size_t i = 0; i < std::min(world.faces.size(), world.faceSideIds.size()); ++i) {
-      smoothings_.emplace(world.faceSideIds[i], world.faces[i].smoothingGroups);
-    }
+    for (int face = 0; face < countOf(world.faces); ++face) facesOfTexinfo_.emplace(world.faces[face].texinfo, face);
     // Hints are in no leaf, so nothing but their place in the list says whose they are.
     for (const World::Model& model : world.models) brushesOfModel_.push_back(world.brushesOf(model));
     for (int brush = 0; brush < countOf(world.brushes); ++brush) {
@@ -38,10 +43,10 @@ class BrushMatcher {
     Difference difference{{}, brushesOfModel_[stored]};
     std::erase_if(difference.removed, [&](int brush) { return world_.brushes[brush].contents == Contents::Empty; });
     // Searching from the back finds an unchanged map's brushes at once, and erasing there is free.
-    const std::span brushes = model.brushes.of(level_.brushes);
-    for (auto brush = brushes.rbegin(); brush != brushes.rend(); ++brush) {
-      if (brush->contents != Contents::Empty && !takeMatch(*brush, difference.removed))
-        difference.added.push_back(&*brush);
+    for (int index = model.brushes.end() - 1; index >= model.brushes.first; --index) {
+      const Brush& brush = level_.brushes[index];
+      if (brush.contents != Contents::Empty && !takeMatch(brush, difference.removed))
+        difference.added.push_back(&brush);
     }
     std::ranges::reverse(difference.added);
     return difference;
@@ -92,19 +97,34 @@ class BrushMatcher {
         wanted.flags != without(built.flags, SurfaceFlags::Light)) {
       return false;
     }
-    // A side that is not drawn shares a texinfo with others of its material.
-    if (!drawn_[stored.texinfo]) return true;
-    const auto id = static_cast<uint16_t>(side.editorId);
-    const auto smoothing = smoothings_.lower_bound({id, 0});
-    const bool isRecorded = side.editorId == id && smoothing != smoothings_.end() && smoothing->first == id;
-    return wanted.texels == built.texels && wanted.luxels == built.luxels &&
-           (!isRecorded || smoothings_.contains({id, side.smoothingGroups}));
+    // A side that is not drawn, or is sky, shares a texinfo with others of its material.
+    if (!drawn_[stored.texinfo] || hasAny(wanted.flags, SurfaceFlags::Sky)) return true;
+    return wanted.texels == built.texels && wanted.luxels == built.luxels && isSmoothedAlike(side, stored);
+  }
+
+  /// Only faces record smoothing groups. A side's faces carry the low bits of its id, unless they were merged into
+  /// a neighbour's, which then lies over the side.
+  [[nodiscard]] bool isSmoothedAlike(const Side& side, const World::BrushSide& stored) const {
+    bool isAnyDifferent = false;
+    const auto [first, last] = facesOfTexinfo_.equal_range(stored.texinfo);
+    for (auto entry = first; entry != last; ++entry) {
+      const World::Face& face = world_.faces[entry->second];
+      if (face.plane != stored.plane) continue;
+      const bool hasId = entry->second < countOf(world_.faceSideIds) &&
+                         world_.faceSideIds[entry->second] == static_cast<uint16_t>(side.editorId);
+      if (face.smoothingGroups == side.smoothingGroups) {
+        if (hasId) return true;
+      } else {
+        isAnyDifferent |= hasId || holds(world_.windingOf(face), side.plane.normal, centre(side.winding));
+      }
+    }
+    return !isAnyDifferent;
   }
 
   const Level& level_;
   const World& world_;
   std::vector<bool> drawn_;
-  std::set<std::pair<int, uint32_t>> smoothings_;
+  std::multimap<int, int> facesOfTexinfo_;
   std::vector<std::vector<int>> brushesOfModel_;
   std::vector<int> hints_;
 };
@@ -211,6 +231,8 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
       if (entity.number(key).value_or(0) != owners[model]->number(key).value_or(0))
         report(entity, fmt::format("has changed its {}", key));
     }
+    if (entity.number(kLightKeys[1]).value_or(0) != 0 && entity.vector("angles") != owners[model]->vector("angles"))
+      report(entity, "has turned, with its shadow,");
     owners[model] = nullptr;
   }
   for (const Entity* removed : owners) {

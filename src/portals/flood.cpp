@@ -11,7 +11,8 @@ namespace {
 /// A tree's leaves as a graph, with the void as one more cell after them.
 class LeafGraph {
  public:
-  explicit LeafGraph(const Tree& tree) : tree_(tree), portals_(makePortals(tree)), exits_(tree.leaves.size() + 1) {
+  explicit LeafGraph(const Tree& tree)
+      : tree_(tree), portals_(makePortals(tree, kNarrowestOpening)), exits_(tree.leaves.size() + 1) {
     for (Portal& portal : portals_) {
       if (portal.cells[kFront] == kVoid) portal.cells[kFront] = voidCell();
       for (const int cell : portal.cells) exits_[cell].push_back(&portal);

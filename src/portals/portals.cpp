@@ -13,7 +13,7 @@ namespace {
 
 class PortalMaker {
  public:
-  explicit PortalMaker(const Tree& tree) : tree_(tree) {}
+  PortalMaker(const Tree& tree, double narrowest) : tree_(tree), narrowest_(narrowest) {}
 
   std::vector<Portal> make() && {
     const Polytope box(tree_.bounds);
@@ -65,17 +65,18 @@ class PortalMaker {
 
   void add(const Plane& plane, Winding winding, int front, int back) {
     keepCorners(winding);
-    if (width(winding) >= kNarrowestOpening) portals_.push_back({plane, std::move(winding), {front, back}});
+    if (width(winding) >= narrowest_) portals_.push_back({plane, std::move(winding), {front, back}});
   }
 
   const Tree& tree_;
+  double narrowest_;
   std::vector<Plane> walls_;  ///< Of the cell being visited, facing out.
   std::vector<Portal> portals_;
 };
 
 }  // namespace
 
-std::vector<Portal> makePortals(const Tree& tree) { return PortalMaker(tree).make(); }
+std::vector<Portal> makePortals(const Tree& tree, double narrowest) { return PortalMaker(tree, narrowest).make(); }
 
 void numberClustersAndAreas(Tree& tree) {
   // Union-find, in which a group's lowest leaf stands for it.
@@ -85,7 +86,7 @@ void numberClustersAndAreas(Tree& tree) {
     while (parent[leaf] != leaf) leaf = parent[leaf] = parent[parent[leaf]];
     return leaf;
   };
-  for (const Portal& portal : makePortals(tree)) {
+  for (const Portal& portal : makePortals(tree, kNarrowestPortal)) {
     if (portal.cells[kFront] == kVoid) continue;
     const int a = groupOf(portal.cells[kFront]);
     const int b = groupOf(portal.cells[kBack]);
@@ -105,7 +106,7 @@ void numberClustersAndAreas(Tree& tree) {
 PortalGraph makePortalGraph(const Tree& tree) {
   PortalGraph graph;
   for (const Tree::Leaf& leaf : tree.leaves) graph.clusterCount = std::max(graph.clusterCount, leaf.cluster + 1);
-  for (Portal& portal : makePortals(tree)) {
+  for (Portal& portal : makePortals(tree, kNarrowestPortal)) {
     for (int& cell : portal.cells) cell = cell == kVoid ? kNoCluster : tree.leaves[cell].cluster;
     const auto [front, back] = portal.cells;
     if (front != back && front >= 0 && back >= 0) graph.portals.push_back(std::move(portal));

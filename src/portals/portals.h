@@ -11,7 +11,8 @@ namespace mapc {
 inline constexpr int kVoid = -1;
 
 /// The openings between a tree's open leaves, and from them to the void. Their cells are leaves.
-std::vector<Portal> makePortals(const Tree& tree);
+/// Those narrower than `narrowest` are left out.
+std::vector<Portal> makePortals(const Tree& tree, double narrowest);
 
 /// Makes each open leaf a cluster, and each group of them that portals join an area. Both count in leaf order,
 /// clusters from 0 and areas from 1.

@@ -135,8 +135,8 @@ HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, con
   constexpr float kSine = 0.38268343F;
   const DirectionLanes wide;
   // Twice over, so that each direction's neighbours can be loaded; the rest have room for a store past the end.
-  alignas(64) std::array<float, 2 * kDirections> reaches, dxs, dys, outs,
-      alongs;  // NOLINT(readability-isolate-declaration)
+  using Roomy = std::array<float, size_t{2} * kDirections>;
+  alignas(64) Roomy reaches, dxs, dys, outs, alongs;  // NOLINT(readability-isolate-declaration)
   for (size_t i = 0; i < kDirections; i += hn::Lanes(wide)) {
     hn::Store(hn::Load(wide, &extent.reach[i]), wide, &reaches[i]);
     hn::Store(hn::Load(wide, &extent.reach[i]), wide, &reaches[i + kDirections]);
@@ -303,7 +303,7 @@ class Wedge {
     }
   }
 
-  alignas(32) std::array<float, 2 * kDirections> x_, y_, z_, dist_;
+  alignas(32) std::array<float, size_t{2} * kDirections> x_, y_, z_, dist_;
   size_t count_ = 0;
 };
 

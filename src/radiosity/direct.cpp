@@ -84,6 +84,8 @@ class FaceLighter {
     for (size_t i = 0; i < tiles_.size(); ++i) {
       lanes_[i] = shine(scene_, light, tiles_[i].block, weights_[i]);
       anyLit |= lanes_[i].reached != 0;
+      // The edge of a spot's cone may be as sharp as a shadow's.
+      if (light.kind == Light::Kind::Spot) lanes_[i].facing = tiles_[i].block.lanes;
       anyShadowed |= lanes_[i].reached != lanes_[i].facing;
     }
     if (!anyLit) return;
@@ -104,7 +106,7 @@ class FaceLighter {
   Lightmap finish(float softenAbove) && {
     std::erase_if(edges_, [&](const ShadowEdge& edge) {
       const float total = lightmap_.luxelsOf(edge.light->style, receiver_)[edge.luxel].maxCoeff();
-      return edge.weights[0] * edge.light->intensity.maxCoeff() <= softenAbove * total + 10 * kFaintest;
+      return edge.step * edge.light->intensity.maxCoeff() <= softenAbove * total + 10 * kFaintest;
     });
     std::ranges::stable_sort(edges_, {}, &ShadowEdge::luxel);
     SampleBlock footprint;
@@ -119,42 +121,42 @@ class FaceLighter {
   struct ShadowEdge {
     const Light* light;
     int luxel;
-    bool wasLit;
-    std::array<float, kMostMaps> weights;
+    float step;                            ///< The greatest weight of any lit luxel here: how much is at stake.
+    std::array<float, kMostMaps> weights;  ///< What the luxel got so far.
   };
 
+  /// Notes the luxels that have both lit and unlit ones about them, and those within `near` of the light.
   void noteShadowEdges(const Light& light, float near) {
-    constexpr uint8_t kLit = 1;
-    constexpr uint8_t kShadowed = 2;
     // A wide sun is first tried at a different point of its rim from each luxel. Where its shadow is partial,
     // some luxel of any few disagrees with the rest.
     const int reach = light.spread > 0 ? 2 : 1;
     const int stride = receiver_.width + reach;  // with a border, so that every luxel has all its neighbours
-    states_.assign(static_cast<size_t>(stride) * (receiver_.height + 2 * reach) + reach, 0);
-    const auto placeOf = [&](int luxel) { return luxel + luxel / receiver_.width * reach + reach * stride + reach; };
-    const auto statesAround = [&](int at) {
-      int seen = states_[at] | states_[at - 1] | states_[at + 1] | states_[at - stride] | states_[at + stride];
-      for (int t = -reach; t <= reach && reach > 1; ++t) {
-        for (int s = -reach; s <= reach; ++s) seen |= states_[at + t * stride + s];
+    constexpr float kUnlit = -1;                 // and 0 where nothing is known
+    grid_.assign(static_cast<size_t>(stride) * (receiver_.height + 2 * reach) + reach, 0);
+    const auto forEachFacing = [&](const auto& visit) {
+      for (size_t tile = 0; tile < tiles_.size(); ++tile) {
+        forEachBitOfWord(lanes_[tile].facing, [&](int lane) {
+          const int luxel = tiles_[tile].luxels[lane];
+          visit(tile, lane, &grid_[luxel + luxel / receiver_.width * reach + reach * stride + reach]);
+        });
       }
-      return seen;
     };
-    for (size_t i = 0; i < tiles_.size(); ++i) {
-      forEachBitOfWord(lanes_[i].facing, [&](int lane) {
-        states_[placeOf(tiles_[i].luxels[lane])] = (lanes_[i].reached >> lane & 1) != 0 ? kLit : kShadowed;
-      });
-    }
-    for (size_t i = 0; i < tiles_.size(); ++i) {
-      forEachBitOfWord(lanes_[i].facing, [&](int lane) {
-        const int luxel = tiles_[i].luxels[lane];
-        const int at = placeOf(luxel);
-        if (statesAround(at) != (kLit | kShadowed) &&
-            (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)
-          return;
-        ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, states_[at] == kLit, {}});
-        for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[i].maps[map][lane];
-      });
-    }
+    forEachFacing([&](size_t tile, int lane, float* at) {
+      *at = (lanes_[tile].reached >> lane & 1) != 0 ? weights_[tile].maps[0][lane] : kUnlit;
+    });
+    forEachFacing([&](size_t tile, int lane, const float* at) {
+      auto [least, most] = std::minmax({at[0], at[-1], at[1], at[-stride], at[stride]});
+      for (int t = -reach; t <= reach && reach > 1; ++t) {
+        for (int s = -reach; s <= reach; ++s) {
+          least = std::min(least, at[t * stride + s]);
+          most = std::max(most, at[t * stride + s]);
+        }
+      }
+      const int luxel = tiles_[tile].luxels[lane];
+      if (most <= 0 || (least >= 0 && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)) return;
+      ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, most, {}});
+      for (int map = 0; map<receiver_.maps&& * at> 0; ++map) edge.weights[map] = weights_[tile].maps[map][lane];
+    });
   }
 
   /// A packet of points round a luxel's sample, less those that are off the surface or that a wall parts from it.
@@ -192,7 +194,7 @@ class FaceLighter {
     std::vector<Rgb>& luxels = lightmap_.luxelsOf(edge.light->style, receiver_);
     for (int map = 0; map < receiver_.maps && points > 0; ++map) {
       Rgb& luxel = luxels[map * receiver_.luxelCount() + edge.luxel];
-      luxel += (sums[map] / static_cast<float>(points) - (edge.wasLit ? edge.weights[map] : 0)) * edge.light->intensity;
+      luxel += (sums[map] / static_cast<float>(points) - edge.weights[map]) * edge.light->intensity;
       luxel = luxel.max(0.0F);
     }
   }
@@ -203,7 +205,7 @@ class FaceLighter {
   std::vector<Tile> tiles_;
   std::vector<LightWeights> weights_;  ///< Per tile, of the light in hand.
   std::vector<LitLanes> lanes_;
-  std::vector<uint8_t> states_;
+  std::vector<float> grid_;
   std::vector<ShadowEdge> edges_;
   Lightmap lightmap_;
 };

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "radiosity/transfers.h"
+#include "radiosity/final_gather.h"
 
 namespace mapc {
 

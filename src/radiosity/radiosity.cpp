@@ -15,15 +15,19 @@ namespace {
 struct Effort {
   int luxelsPerPatch;  ///< Each way.
   int raysPerPatch;    ///< A power of two.
+  int mostRounds;      ///< Of those rays. A power of two.
+  float noise;         ///< See gatherFinally().
   int raysPerAmbientSample;
   float softenAbove;
 };
 
 constexpr std::array kEfforts{
-    Effort{12, 32, 32, std::numeric_limits<float>::max()},  // fast
-    Effort{4, 64, 128, 0.08F},                              // normal
-    Effort{3, 512, 512, 0.02F},                             // final
+    Effort{12, 16, 8, 0.25F, 32, std::numeric_limits<float>::max()},  // fast
+    Effort{4, 32, 32, 0.11F, 128, 0.08F},                             // normal
+    Effort{3, 128, 32, 0.05F, 512, 0.02F},                            // final
 };
+
+const Effort& effortOf(const LightSettings& settings) { return kEfforts.at(static_cast<size_t>(settings.quality)); }
 
 std::vector<Light> allLights(const LitScene& scene, const LightSources& sources) {
   std::vector<Light> lights = sources.lights;
@@ -35,6 +39,14 @@ std::vector<Light> allLights(const LitScene& scene, const LightSources& sources)
     if (isInSky && light.cluster < 0) light.cluster = scene.skyClusters.empty() ? 0 : scene.skyClusters.front();
   }
   return lights;
+}
+
+std::vector<PatchLight> indirectLight(const LitScene& scene, const Patches& patches, const PrimaryLight& primary,
+                                      const LightSettings& settings, Runner& runner) {
+  const Effort& effort = effortOf(settings);
+  const Transfers transfers(scene, patches, effort.raysPerPatch, effort.mostRounds, runner);
+  const std::vector<Indirect> sent = bounceLight(scene, patches, transfers, primary, settings.bounces, runner);
+  return gatherFinally(scene, patches, transfers, primary, sent, effort.noise, runner);
 }
 
 void addIndirect(const Receiver& receiver, std::span<const Indirect> indirect, const Light& sky, Lightmap& lightmap) {
@@ -69,7 +81,7 @@ void collect(const LitScene& scene, std::span<const EncodedLightmap> lightmaps, 
 
 Lighting bakeLighting(const World& world, const LightSources& sources, const LightSettings& settings,
                       const Target& target, Runner& runner, Diagnostics& diagnostics) {
-  const Effort& effort = kEfforts.at(static_cast<size_t>(settings.quality));
+  const Effort& effort = effortOf(settings);
   const LitScene scene(world);
   const int receivers = countOf(scene.receivers);
   Lighting lighting;
@@ -91,8 +103,7 @@ Lighting bakeLighting(const World& world, const LightSources& sources, const Lig
   std::vector<Rgb> arriving(patches.all().size());
   runner.forEach("patches", receivers,
                  [&](int i) { patches.average(i, samples[i], lightmaps[i].layers.front().luxels, arriving); });
-  const std::vector<PatchLight> indirect =
-      Transfers(scene, patches, effort.raysPerPatch, runner).bounce(arriving, steadySky, settings.bounces, runner);
+  const std::vector<PatchLight> indirect = indirectLight(scene, patches, {arriving, steadySky}, settings, runner);
 
   std::vector<EncodedLightmap> encoded(receivers);
   runner.forEach("lightmaps", receivers, [&](int i) {

@@ -12,39 +12,55 @@ float crossOf(const Vec2f& a, const Vec2f& b) { return a.x() * b.y() - a.y() * b
 
 }  // namespace
 
-Receiver::Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals)
+bool castsShadows(size_t model, const Entity* entity) {
+  return model == 0 || (entity != nullptr && entity->number("vrad_brush_cast_shadows").value_or(0) != 0);
+}
+
+Eigen::Isometry3d placementOf(size_t model, const Entity* entity) {
+  Eigen::Isometry3d placement = Eigen::Isometry3d::Identity();
+  if (model == 0 || entity == nullptr) return placement;
+  placement.translate(entity->origin());
+  if (castsShadows(model, entity)) placement.rotate(rotationOf(entity->vector("angles").value_or(Vec3::Zero())));
+  return placement;
+}
+
+Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& placement,
+                   std::span<const int> cornerNormals)
     : face(faceIndex) {
   const World::Face& stored = world.faces[face];
   const Texinfo& texinfo = world.texinfos[stored.texinfo];
   const Plane plane = world.plane(stored.plane);
-  normal = plane.normal.cast<float>();
+  const Eigen::Matrix3f turn = placement.linear().cast<float>();
+  normal = turn * plane.normal.cast<float>();
   width = stored.luxelSpan[0] + 1;
   height = stored.luxelSpan[1] + 1;
   maps = texinfo.mapsPerStyle();
   reflectivity = world.textures[texinfo.texture].reflectivity.max(0.0F).min(kMostReflectivity);
-  textureS_ = texinfo.texels[0].vector().cast<float>();
+  textureS_ = turn * texinfo.texels[0].vector().cast<float>();
   isMirrored_ = texinfo.texels[0].vector().cross(texinfo.texels[1].vector()).dot(plane.normal) < 0;
 
   // A point is fixed by its two luxel coordinates and its distance along the normal.
   Eigen::Matrix3d project;
   project << texinfo.luxels[0].vector().transpose(), texinfo.luxels[1].vector().transpose(), plane.normal.transpose();
-  toLuxels_ = project.topRows<2>().cast<float>();
+  toLuxels_ = project.topRows<2>().cast<float>() * turn.transpose();
   Eigen::Matrix3d place = project.inverse();
   if (!place.allFinite()) place.setZero();
   const Vec3 first(stored.luxelMin[0] - double{texinfo.luxels[0].offset},
                    stored.luxelMin[1] - double{texinfo.luxels[1].offset}, plane.dist);
-  corner = (place * first + modelOrigin).cast<float>() + kSampleLift * normal;
-  stepS = place.col(0).cast<float>();
-  stepT = place.col(1).cast<float>();
+  corner = (placement * (place * first)).cast<float>() + kSampleLift * normal;
+  stepS = turn * place.col(0).cast<float>();
+  stepT = turn * place.col(1).cast<float>();
 
   winding = world.windingOf(stored);
-  for (Vec3& point : winding) point += modelOrigin;
+  for (Vec3& point : winding) point = placement * point;
   bounds = boundsOf(winding);
-  if (std::ranges::any_of(cornerNormals, [&](int index) { return world.normals[index].dot(normal) < 0.9999F; })) {
+  if (std::ranges::any_of(cornerNormals, [&](int index) {
+        return world.normals[index].dot(world.planes[stored.plane].normal) < 0.9999F;
+      })) {
     middle_ = toLuxels(centre(winding).cast<float>());
     for (size_t i = 0; i < winding.size(); ++i) {
       fan_.push_back(
-          {toLuxels(winding[i].cast<float>()) - middle_, world.normals[cornerNormals[winding.size() - 1 - i]]});
+          {toLuxels(winding[i].cast<float>()) - middle_, turn * world.normals[cornerNormals[winding.size() - 1 - i]]});
     }
   }
   Winding corners = winding;

@@ -12,10 +12,15 @@ inline constexpr float kSampleLift = 1;
 
 inline constexpr int kMostMaps = 4;
 
+bool castsShadows(size_t model, const Entity* entity);
+/// Where a model is lit. Many classes use their angles for something else, so as in Source,
+/// those count only for an entity that casts shadows.
+Eigen::Isometry3d placementOf(size_t model, const Entity* entity);
+
 /// A face that gets a lightmap, where it stands in the world. Luxel space counts luxels from its lightmap's corner.
 struct Receiver {
   /// `cornerNormals` are in the order of the face's edges, or absent.
-  Receiver(const World& world, int faceIndex, const Vec3& modelOrigin, std::span<const int> cornerNormals);
+  Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& placement, std::span<const int> cornerNormals);
 
   int face;
   Vec3f normal;

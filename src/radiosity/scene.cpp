@@ -8,18 +8,6 @@
 #include "geometry/tolerances.h"
 
 namespace mapc {
-namespace {
-
-bool castsShadows(int model, const Entity* entity) {
-  return model == 0 || (entity != nullptr && entity->number("vrad_brush_cast_shadows").value_or(0) != 0);
-}
-
-Vec3 originOf(int model, const Entity* entity) {
-  return model == 0 || entity == nullptr ? Vec3::Zero() : entity->origin();
-}
-
-}  // namespace
-
 bool ShadowBrush::buries(const Vec3f& point) const {
   if (!bounds.contains(point)) return false;
   const Eigen::Vector4f extended = point.homogeneous();
@@ -32,7 +20,7 @@ LitScene::LitScene(const World& source)
   std::vector<Bounds> boxes;
   for (int model = 0; model < countOf(world.models); ++model) {
     if (castsShadows(model, entities[model]))
-      addShadowBrushes(world.models[model], originOf(model, entities[model]), boxes);
+      addShadowBrushes(world.models[model], placementOf(model, entities[model]), boxes);
   }
   brushTree_ = BoundsTree(boxes);
 
@@ -48,7 +36,8 @@ LitScene::LitScene(const World& source)
   receiverTree_ = BoundsTree(boxes);
 }
 
-void LitScene::addShadowBrushes(const World::Model& model, const Vec3& origin, std::vector<Bounds>& boxes) {
+void LitScene::addShadowBrushes(const World::Model& model, const Eigen::Isometry3d& placement,
+                                std::vector<Bounds>& boxes) {
   for (const int index : world.brushesOf(model)) {
     const World::Brush& brush = world.brushes[index];
     if (!hasAny(brush.contents, Contents::CastsShadow)) continue;
@@ -56,8 +45,7 @@ void LitScene::addShadowBrushes(const World::Model& model, const Vec3& origin, s
     std::vector<bool> isDrawn;
     for (const World::BrushSide& side : brush.sides.of(world.brushSides)) {
       if (side.bevel) continue;
-      const Plane plane = world.plane(side.plane);
-      planes.push_back({plane.normal, plane.dist + plane.normal.dot(origin)});
+      planes.push_back(world.plane(side.plane).moved(placement));
       isDrawn.push_back(!hasAny(world.texinfos[side.texinfo].flags, SurfaceFlags::NoDraw));
     }
 
@@ -82,7 +70,7 @@ void LitScene::addShadowBrushes(const World::Model& model, const Vec3& origin, s
 }
 
 void LitScene::addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners) {
-  const Vec3 origin = originOf(model, entity);
+  const Eigen::Isometry3d placement = placementOf(model, entity);
   const bool isCaster = castsShadows(model, entity);
   const double minLight =
       entity != nullptr ? std::clamp(entity->number("_minlight").value_or(0), 0.0, 1e3) * 128 / 255 : 0;
@@ -96,16 +84,17 @@ void LitScene::addFaces(int model, const Entity* entity, const std::vector<int>&
     if (texinfo.isLit()) {
       const Range corners{firstCorners[index], world.cornerNormals.empty() ? 0 : face.edges.count};
       tag = countOf(receivers);
-      receivers.emplace_back(world, index, origin, corners.of(world.cornerNormals)).minLight =
+      receivers.emplace_back(world, index, placement, corners.of(world.cornerNormals)).minLight =
           static_cast<float>(minLight);
       winding = receivers.back().winding;
     } else {
       winding = world.windingOf(face);
-      for (Vec3& point : winding) point += origin;
+      for (Vec3& point : winding) point = placement * point;
     }
     // A face does not say what its brush was made of; what is just behind it does.
     if (isCaster &&
-        isBuried(centre(winding).cast<float>() - ShadowBrush::kMargin / 2 * world.planes[face.plane].normal) &&
+        isBuried((centre(winding) - ShadowBrush::kMargin / 2 * world.plane(face.plane).moved(placement).normal)
+                     .cast<float>()) &&
         !hasAny(texinfo.flags, SurfaceFlags::Translucent)) {
       rays.add(winding, tag);
     }

@@ -50,7 +50,7 @@ class LitScene {
   }
 
  private:
-  void addShadowBrushes(const World::Model& model, const Vec3& origin, std::vector<Bounds>& boxes);
+  void addShadowBrushes(const World::Model& model, const Eigen::Isometry3d& placement, std::vector<Bounds>& boxes);
   void addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners);
   void findClusters();
 

@@ -11,10 +11,9 @@ constexpr float kDimIntensity = 0.005F * 512 * 512;
 /// Off the face, so that the face itself does not shadow it.
 constexpr float kLift = 0.125F;
 
-/// An unlit face has no lightmap to cut it by, so it is cut as a lit one of the usual scale would be.
-std::vector<Cell> cellsOf(const World& world, int face, const Vec3& origin) {
-  Receiver piece(world, face, origin, {});
-  if (!world.texinfos[world.faces[face].texinfo].isLit()) {
+/// An unlit face has no lightmap to cut it by, so it is given one.
+std::vector<Cell> cellsOf(const World& world, Receiver piece) {
+  if (!world.texinfos[world.faces[piece.face].texinfo].isLit()) {
     Eigen::AlignedBox2f range;
     for (const Vec3& point : piece.winding) range.extend(piece.toLuxels(point.cast<float>()));
     piece.corner = piece.pointAt(range.min().x(), range.min().y());
@@ -33,7 +32,7 @@ std::vector<Light> surfaceLights(const World& world, const std::map<int, Rgb>& g
   const std::vector<const Entity*> entities = world.modelEntities();
   for (size_t model = 0; model < world.models.size() && !glowingTextures.empty(); ++model) {
     if (entities[model] == nullptr) continue;
-    const Vec3 origin = model == 0 ? Vec3::Zero() : entities[model]->origin();
+    const Eigen::Isometry3d placement = placementOf(model, entities[model]);
     const Range faces = world.models[model].faces;
     for (int face = faces.first; face < faces.end(); ++face) {
       const Texinfo& texinfo = world.texinfos[world.faces[face].texinfo];
@@ -43,11 +42,12 @@ std::vector<Light> surfaceLights(const World& world, const std::map<int, Rgb>& g
       const Texture& texture = world.textures[texinfo.texture];
       const double repeatsPerArea = texinfo.texels[0].vector().norm() * texinfo.texels[1].vector().norm() /
                                     std::max(1.0, 1.0 * texture.width * texture.height);
-      for (const Cell& cell : cellsOf(world, face, origin)) {
+      const Receiver surface(world, face, placement, {});
+      for (const Cell& cell : cellsOf(world, surface)) {
         if (cell.winding.empty()) continue;
         Light light;
         light.kind = Light::Kind::Surface;
-        light.direction = world.planes[world.faces[face].plane].normal;
+        light.direction = surface.normal;
         light.origin = centre(cell.winding).cast<float>() + kLift * light.direction;
         light.area = static_cast<float>(area(cell.winding));
         light.intensity = glow->second * static_cast<float>(100 * 100 * repeatsPerArea * light.area);

@@ -170,7 +170,7 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
 
   std::vector<DraftFace> faces;
   for (std::vector<DraftFace>& group : finished) std::ranges::move(group, std::back_inserter(faces));
-  std::ranges::stable_partition(faces, [](const DraftFace& face) { return face.node == kOnNoNode; });
+  std::stable_partition(faces.begin(), faces.end(), [](const DraftFace& face) { return face.node == kOnNoNode; });
   return faces;
 }
 

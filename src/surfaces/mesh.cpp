@@ -136,7 +136,7 @@ void JunctionFixer::divide(Loop loop, int mostCorners, std::vector<SealedLoop>& 
   const auto isCorner = [&](int i) { return bends(around(loop, i - 1), around(loop, i), around(loop, i + 1)); };
   for (int i = 0; i < count; ++i) {
     if (count == 3 || (isCorner(i - 1) && isCorner(i + 1))) {
-      std::ranges::rotate(loop, loop.begin() + i);
+      std::rotate(loop.begin(), loop.begin() + i, loop.end());
       parts.push_back({std::move(loop), {}});
       return;
     }

@@ -43,6 +43,9 @@ class ModelWriter {
       }
     }
     for (int leaf = 0; leaf < countOf(facesOfLeaf); ++leaf) {
+      // The engine takes the start of the list for the faces that nodes draw.
+      std::stable_partition(facesOfLeaf[leaf].begin(), facesOfLeaf[leaf].end(),
+                            [&](int face) { return world_.faces[face].onNode; });
       world_.leaves[firstLeaf_ + leaf].faces = {countOf(world_.leafFaces), countOf(facesOfLeaf[leaf])};
       std::ranges::copy(facesOfLeaf[leaf], std::back_inserter(world_.leafFaces));
     }

@@ -50,7 +50,9 @@ struct Light {
 
 /// Whether two lights give the same baked light.
 inline bool shineAlike(const Light& a, const Light& b) {
-  return a.kind == b.kind && a.origin == b.origin && a.direction == b.direction && (a.intensity == b.intensity).all() &&
+  const bool isAnywhere = a.kind == Light::Kind::Sun || a.kind == Light::Kind::Sky;
+  return a.kind == b.kind && (isAnywhere || a.origin == b.origin) &&
+         (a.kind == Light::Kind::Point || a.direction == b.direction) && (a.intensity == b.intensity).all() &&
          a.style == b.style && a.falloff == b.falloff && a.cosInner == b.cosInner && a.cosOuter == b.cosOuter &&
          a.exponent == b.exponent && a.radius == b.radius && a.spread == b.spread && a.flags == b.flags;
 }

@@ -32,6 +32,7 @@ constexpr std::array kTargets{
            .vtfMinorVersion = 5,
            .escapeSeparatesOutputs = true,
            .gratesApart = true,
+           .thinSides = true,
            .faceBrushes = true,
            .limits = kVersion21Limits},
     Target{.name = "l4d2",
@@ -51,6 +52,7 @@ constexpr std::array kTargets{
            .defaultRange = DynamicRange::High,
            .escapeSeparatesOutputs = true,
            .gratesApart = true,
+           .thinSides = true,
            .limits = kVersion21Limits},
     Target{.name = "csgo",
            .appIds = kCsgoApps,
@@ -60,6 +62,7 @@ constexpr std::array kTargets{
            .defaultRange = DynamicRange::High,
            .escapeSeparatesOutputs = true,
            .gratesApart = true,
+           .thinSides = true,
            .faceBrushes = true,
            .limits = kVersion21Limits},
 };

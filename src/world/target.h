@@ -49,7 +49,8 @@ struct Target {
   DynamicRange defaultRange = DynamicRange::Low;
   bool escapeSeparatesOutputs = false;  ///< The game reads 0x1B between an output's fields, besides commas.
   bool gratesApart = false;             ///< Grates are a physics solid of their own.
-  bool faceBrushes = false;             ///< The map lists the brushes behind each face.
+  bool thinSides = false;  ///< Brush sides say whether they are narrow, in what is otherwise half of their bevel field.
+  bool faceBrushes = false;  ///< The map lists the brushes behind each face.
   int firstSwitchableStyle = 32;
   Limits limits = {};
 };

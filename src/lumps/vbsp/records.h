@@ -249,15 +249,13 @@ inline constexpr auto kBrush = [](auto& io, World::Brush& brush) {
   io.u32(brush.contents);
 };
 
-constexpr auto brushSideRecord(int bspVersion) {
-  return [bspVersion](auto& io, World::BrushSide& side) {
-    io.u16(side.plane);
-    io.i16(side.texinfo);
-    io.i16(side.displacement);
-    io.u8(side.bevel);
-    bspVersion >= 21 ? io.u8(side.thin) : io.padding(1);
-  };
-}
+inline constexpr auto kBrushSide = [](auto& io, World::BrushSide& side) {
+  io.u16(side.plane);
+  io.i16(side.texinfo);
+  io.i16(side.displacement);
+  io.u8(side.bevel);
+  io.u8(side.thin);
+};
 
 inline constexpr auto kArea = [](auto& io, World::Area& area) {
   io.i32(area.portals.count);
@@ -312,7 +310,7 @@ void forEachListLump(auto& world, const auto& visit) {
   visit(kLeafFaces, 0, world.leafFaces, kU16);
   visit(kLeafBrushes, 0, world.leafBrushes, kU16);
   visit(kBrushes, 0, world.brushes, kBrush);
-  visit(kBrushSides, 0, world.brushSides, brushSideRecord(world.version));
+  visit(kBrushSides, 0, world.brushSides, kBrushSide);
   visit(kAreas, 0, world.areas, kArea);
   visit(kNormals, 0, world.normals, kVector);
   visit(kCornerNormals, 0, world.cornerNormals, kU16);

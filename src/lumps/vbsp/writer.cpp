@@ -140,7 +140,7 @@ class Writer {
       World::RawLump& lump = lumps_[number];
       if (number == kGameLumps) lump.bytes = gameLumpsAt(offset);
       std::array<int32_t, 3> entry{offset, countOf(lump.bytes), lump.version};
-      if (world_.lumpVersionFirst) std::ranges::rotate(entry, entry.begin() + 2);
+      if (world_.lumpVersionFirst) entry = {lump.version, offset, countOf(lump.bytes)};
       overwrite<std::array<int32_t, 3>>(file, 8 + size_t{16} * number, entry);
       file += lump.bytes;
       file.resize((file.size() + 3) / 4 * 4);
