@@ -88,7 +88,7 @@ TEST_CASE("brush entities of any shape get sound physics") {
   Workshop shop;
   shop.options.stopAfter = Stage::Portals;
   const World world = shop.build(map);
-  CHECK(physicsFaults(world) == std::vector<std::string>());
+  checkPhysics(world);
   for (int model = 0; model < 6; ++model) CHECK(entryOf(world, model).solids == 1);
 }
 
@@ -156,8 +156,8 @@ TEST_CASE("a box touches a brush's bevelled planes only where it touches the bru
 }
 
 TEST_CASE("a hull has the volume of what it holds, and a flat one is empty") {
-  std::vector<Vec3> points;
-  for (int i = 0; i < 27; ++i) points.emplace_back(i % 3, i / 3 % 3, std::div(i, 9).quot);
+  std::vector<Vec3> points(27);
+  for (int i = 0; i < 27; ++i) points[i] = Vec3(i % 3, i / 3 % 3, std::div(i, 9).quot);
   const ConvexMesh hull = hullOf(points);
   const ConvexMesh* only = &hull;
   CHECK(hull.points.size() == 8);

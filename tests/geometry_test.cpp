@@ -2,7 +2,6 @@
 #include <sstream>
 
 #include "catch.h"
-#include "inspect/physics_check.h"
 #include "support/text.h"
 #include "workshop.h"
 
@@ -126,7 +125,7 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
   shop.options.stopAfter = Stage::Portals;
   const World world = shop.build(pile.map);
   const Tree tree = world.treeOf(world.models.front());
-  CHECK(physicsFaults(world) == std::vector<std::string>());
+  checkPhysics(world);
 
   for (int i = 0; i < 1000; ++i) {
     const Vec3 point = pile.motion * random.within(grown(pile.room, i % 2 == 0 ? 0 : -160));

@@ -95,7 +95,7 @@ TEST_CASE("a BSP has the shapes that the engine relies on") {
   const std::string& pakfile = world.otherLumps.at(40).bytes;
   CHECK(pakfile.find("materials/maps/level/cubemapdefault.vtfVTF") != std::string::npos);
   CHECK(pakfile.find("materials/maps/level/cubemapdefault.hdr.vtfVTF") != std::string::npos);
-  CHECK(pakfile.ends_with("XZP1 0" + std::string(26, '\0')));
+  CHECK(pakfile.ends_with(std::string("XZP1 0").append(26, '\0')));
 }
 
 TEST_CASE("a portal file's points run clockwise as seen from the first cluster") {
@@ -191,7 +191,7 @@ TEST_CASE("other compilers' BSPs keep every lump, and their physics passes the c
     CAPTURE(file.path());
     const std::string original = readFile(file);
     const World world = readVbsp(original, file.path().string());
-    if (!world.physics.empty()) CHECK(physicsFaults(world) == std::vector<std::string>());
+    if (!world.physics.empty()) checkPhysics(world);
     const std::string copy = writeVbsp(world);
     const auto lumpOf = [&](std::string_view bsp, int lump) {
       auto [offset, length, version, fullSize] = directoryEntry(bsp, lump);

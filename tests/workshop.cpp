@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "catch.h"
+#include "inspect/physics_check.h"
 #include "lumps/vbsp.h"
 #include "support/files.h"
 
@@ -62,6 +63,12 @@ void onEveryInstructionSet(const std::function<void()>& check) {
     check();
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+void checkPhysics(const World& world) {
+  const std::vector<std::string> faults = physicsFaults(world);
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 Diagnostic diagnosticOf(const BuildReport& report, const std::string& code) {

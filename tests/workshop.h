@@ -40,6 +40,9 @@ class Workshop {
 /// Runs a check on each vector instruction set that this processor has.
 void onEveryInstructionSet(const std::function<void()>& check);
 
+/// Fails the test for each fault in the physics lump.
+void checkPhysics(const World& world);
+
 /// The first diagnostic with this code. Fails the test where there is none.
 Diagnostic diagnosticOf(const BuildReport& report, const std::string& code);
 

@@ -13,6 +13,9 @@ constexpr double kSprawlWeight = 3;
 /// A slanted plane makes wedges, which are long and see far.
 constexpr double kSlantCost = 1;
 
+/// A hint goes first once its cell is this small. Sooner, its plane would cut up the whole map.
+constexpr double kHintReach = 2048;
+
 /// Only the planes with the most area are tried.
 constexpr size_t kMostCandidates = 48;
 constexpr size_t kMostDraftCandidates = 4;
@@ -25,7 +28,7 @@ struct Candidate {
   bool isHint;
 };
 
-std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters) {
+std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters, const Polytope& cell) {
   std::vector<Candidate> candidates;
   for (const Splitter& splitter : splitters) {
     if (candidates.empty() || candidates.back().first->side->planeId != splitter.side->planeId) {
@@ -35,7 +38,7 @@ std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters) {
     candidates.back().area += splitter.area;
     candidates.back().isHint |= splitter.isHint;
   }
-  if (std::ranges::any_of(candidates, &Candidate::isHint)) {
+  if (cell.bounds().sizes().maxCoeff() <= kHintReach && std::ranges::any_of(candidates, &Candidate::isHint)) {
     std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.isHint; });
   }
   return candidates;
@@ -87,7 +90,7 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
 }  // namespace
 
 const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, bool isDraft) {
-  std::vector<Candidate> candidates = candidatesAmong(splitters);
+  std::vector<Candidate> candidates = candidatesAmong(splitters, cell);
   if (candidates.size() == 1) return *candidates.front().first;
 
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::area);

@@ -91,7 +91,7 @@ class Renderer {
     const World::Face& face = world_.faces[index];
     const Texinfo& texinfo = world_.texinfos[face.texinfo];
     if (hasAny(texinfo.flags, SurfaceFlags::Sky)) return {0.3F, 0.5F, 0.85F};
-    const Rgb albedo = view_.exposure * (view_.lightOnly ? Rgb::Ones() : world_.textures[texinfo.texture].reflectivity);
+    Rgb albedo = view_.exposure * (view_.lightOnly ? Rgb::Ones() : world_.textures[texinfo.texture].reflectivity);
     if (lighting_.luxels.empty() || lighting_.faces.empty()) {
       // With no light at all, shading by direction still shows the shapes.
       return albedo * (0.7F + 0.3F * world_.planes[face.plane].normal.dot(Vec3f(0.3F, 0.5F, 0.8F)));

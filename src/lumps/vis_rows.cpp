@@ -1,5 +1,7 @@
 #include "lumps/vis_rows.h"
 
+#include <algorithm>
+
 #include "support/bytes.h"
 
 namespace mapc {

@@ -33,7 +33,7 @@ class PortalMaker {
     if (!isSolid(node.children[kFront]) && !isSolid(node.children[kBack])) {
       Winding section = windingOf(node.plane);
       // The nearest walls cut the most, which leaves the others nothing to do.
-      for (auto wall = walls_.rbegin(); wall != walls_.rend(); ++wall) keepBehind(section, *wall);
+      for (size_t wall = walls_.size(); wall-- > 0;) keepBehind(section, walls_[wall]);
       drop(node.children[kFront], std::move(section), node.plane.normal, [&](int front, Winding piece) {
         drop(node.children[kBack], std::move(piece), -node.plane.normal,
              [&](int back, Winding shared) { add(node.plane, std::move(shared), front, back); });

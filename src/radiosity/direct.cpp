@@ -55,7 +55,7 @@ std::vector<Tile> tilesOf(const Receiver& receiver, const LuxelSamples& samples)
         const int luxel = t * receiver.width + s;
         if (!samples.isSampled(luxel)) continue;
         if (lane == 0) tiles.emplace_back().block.maps = receiver.maps;
-        if (receiver.isSmooth()) normals = receiver.mapNormals(receiver.normalAt(samples.positions[luxel]));
+        if (receiver.isSmooth()) normals = receiver.mapNormals(receiver.normalAt(luxel));
         tiles.back().block.set(lane, samples.positions[luxel], normals);
         tiles.back().luxels[lane] = luxel;
         lane = (lane + 1) % kPacketSize;
@@ -164,7 +164,7 @@ class FaceLighter {
     const Vec3f& middle = samples_.positions[luxel];
     const Vec2f inLuxels = receiver_.luxelsOfSample(middle);
     const bool isInner = samples_.kinds[luxel] == LuxelKind::Inner;
-    const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(receiver_.normalAt(middle));
+    const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(receiver_.normalAt(luxel));
     block.maps = receiver_.maps;
     block.lanes = 0;
     RayPacket ways;

@@ -57,8 +57,8 @@ class IndirectFilter {
     std::ranges::sort(nearby_, {}, &Nearby::across);
   }
 
-  [[nodiscard]] Maps at(const Vec3f& point) {
-    const Vec3f normal = receiver_.normalAt(point);
+  [[nodiscard]] Maps at(int luxel, const Vec3f& point) {
+    const Vec3f normal = receiver_.normalAt(luxel);
     chooseNearest(point, normal);
     RayPacket ways;
     LaneMask inDoubt = 0;
@@ -230,7 +230,7 @@ class Spreader {
   bool evaluate(int luxel) {
     if (samples_.kinds[luxel] == LuxelKind::Buried) return false;
     if (std::exchange(isKnown_[luxel], 1) == 0) {
-      const Maps maps = filter_.at(samples_.positions[luxel]);
+      const Maps maps = filter_.at(luxel, samples_.positions[luxel]);
       for (int map = 0; map < receiver_.maps; ++map) result_[map * receiver_.luxelCount() + luxel] = maps[map];
     }
     return true;

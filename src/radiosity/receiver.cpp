@@ -68,9 +68,10 @@ Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& p
   if (!corners.empty()) winding = std::move(corners);
 }
 
-Vec3f Receiver::normalAt(const Vec3f& point) const {
+Vec3f Receiver::normalAt(int luxel) const {
+  if (!isSmooth()) return normal;
   // The face is a fan of triangles about its middle, where the normal is the face's own.
-  const Vec2f offset = luxelsOfSample(point) - middle_;
+  const Vec2f offset = Vec2f(luxel % width, std::div(luxel, width).quot) - middle_;
   for (size_t i = 0; i < fan_.size(); ++i) {
     const Spoke& a = fan_[i];
     const Spoke& b = fan_[(i + 1) % fan_.size()];
@@ -79,8 +80,9 @@ Vec3f Receiver::normalAt(const Vec3f& point) const {
     const float towardA = crossOf(offset, b.offset) / span;
     const float towardB = crossOf(a.offset, offset) / span;
     if (towardA < -1e-4F || towardB < -1e-4F) continue;
-    // Carried on a little past the edge, so that it still meets the neighbour's there once the luxels are blended.
-    const float scale = 1 / std::max(1.0F, (towardA + towardB) / 1.5F);
+    // It turns on past the edge, so that it meets the neighbour's there once the luxels are blended.
+    constexpr float kFarthest = 2.5F;
+    const float scale = 1 / std::max(1.0F, (towardA + towardB) / kFarthest);
     return (normal + scale * (towardA * (a.normal - normal) + towardB * (b.normal - normal))).normalized();
   }
   return normal;

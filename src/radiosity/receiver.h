@@ -51,8 +51,8 @@ struct Receiver {
   }
 
   [[nodiscard]] bool isSmooth() const { return !fan_.empty(); }
-  /// The smoothed normal at a point on or near the face.
-  [[nodiscard]] Vec3f normalAt(const Vec3f& point) const;
+  /// The smoothed normal at a luxel itself, wherever its sample had to be taken.
+  [[nodiscard]] Vec3f normalAt(int luxel) const;
   /// The direction that each map of a bumped face would face, about a smoothed normal.
   [[nodiscard]] std::array<Vec3f, kMostMaps> mapNormals(const Vec3f& smoothed) const;
 

@@ -103,8 +103,8 @@ class Writer {
       put(lumps.ambient, 1, lighting.ambient, kAmbientSample);
     } else if (!hasOldAmbient()) {
       // A range that was not lit still has a sample for each leaf: a black one.
-      std::vector<Range> index;
-      for (int leaf = 0; leaf < countOf(world_.leaves); ++leaf) index.push_back({leaf, 1});
+      std::vector<Range> index(world_.leaves.size());
+      for (int leaf = 0; leaf < countOf(index); ++leaf) index[leaf] = {leaf, 1};
       put(lumps.leafAmbient, 0, index, kLeafAmbientRecord);
       put(lumps.ambient, 1, std::vector<AmbientSample>(index.size()), kAmbientSample);
     }
