@@ -295,6 +295,18 @@ TEST_CASE("faces on one plane agree along the edge between them") {
   }
 }
 
+TEST_CASE("a strip along a wall agrees with the face beside it on the luxels beyond the wall") {
+  const Workshop shop;
+  shop.addMaterial("other", 0);
+  MapText map = plainRoom("black");
+  map.add({Solid::box({-256, -256, 0}, {34, 256, 16}, "black"), Solid::box({34, -256, 0}, {44, 256, 16}, "other"),
+           Solid::box({44, -256, 0}, {256, 256, 256}, "black")});
+  map.addEntity("light", {-60, 0, 60}, lamp());
+  const World world = shop.build(map);
+  const auto beyond = [&](double x) { return luxelOf(world, facesAt(world, {x, 1, 16}, kUp).at(0), {48, 0, 16}); };
+  CHECK(beyond(33) == Approx(beyond(40)).epsilon(0.02));
+}
+
 TEST_CASE("normals are smoothed over shallow edges, or as smoothing groups say") {
   const auto isSmoothed = [](double degrees, const std::string& groups) {
     Solid ridge = Solid::box({-64, -64, 0}, {64, 64, 128});

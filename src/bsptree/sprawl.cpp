@@ -10,7 +10,7 @@
 namespace mapc {
 namespace {
 /// The budget: a share of the open leaves, and a number that costs nothing but matters in a small map.
-constexpr double kExtraShare = 0.15;
+constexpr double kExtraShare = 0.2;
 constexpr int kExtraLeaves = 32;
 /// About how much of a large polygon makes one face.
 constexpr double kFaceArea = 512 * 512;

@@ -31,6 +31,12 @@ void keepBehind(Winding& winding, const Plane& plane);
 /// Whether a winding that faces `normal` lies on the plane, facing either way, as nearly as touching brushes do.
 bool liesOn(const Winding& winding, const Vec3& normal, const Plane& plane);
 
+/// The plane that stands on an edge of a winding with this normal, facing outward.
+inline Plane edgePlane(const Winding& winding, size_t edge, const Vec3& normal) {
+  return Plane::through(winding[edge],
+                        (winding[(edge + 1) % winding.size()] - winding[edge]).cross(normal).normalized());
+}
+
 /// The normal scaled by the area.
 Vec3 areaVector(const Winding& winding);
 inline double area(const Winding& winding) { return areaVector(winding).norm(); }

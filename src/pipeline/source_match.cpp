@@ -16,7 +16,7 @@ constexpr const char* kNeedsGeometry = "needs-full-build";
 
 bool holds(const Winding& winding, const Vec3& normal, const Vec3& point) {
   for (size_t i = 0; i < winding.size(); ++i) {
-    if ((winding[(i + 1) % winding.size()] - winding[i]).cross(point - winding[i]).dot(normal) <= 0) return false;
+    if (edgePlane(winding, i, normal).distanceTo(point) >= 0) return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #include "radiosity/direct.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace mapc {
 namespace {
@@ -13,6 +14,13 @@ constexpr int kTileSide = 4;
 constexpr float kSoftness = 1.5F;
 /// Within this many luxels of a light, its falloff is too steep for one sample.
 constexpr float kNearLight = 3;
+
+/// A Fibonacci lattice in a unit square about the origin, which gives an edge at any angle its full range of steps.
+Vec2f footprintPoint(int lane) {
+  const float turns = 0.2F + static_cast<float>(lane) * (std::numbers::phi_v<float> - 1);
+  return {(static_cast<float>(lane) + 0.5F) / kPacketSize - 0.5F,
+          turns - static_cast<float>(static_cast<int>(turns)) - 0.5F};
+}
 
 /// Aims each lane of a packet of rays to the sun at its own point of the sun's disc.
 void spreadOverSun(const Light& sun, SunPart part, RayPacket& rays) {
@@ -145,8 +153,9 @@ class FaceLighter {
       *at = (lanes_[tile].reached >> lane & 1) != 0 ? weights_[tile].maps[0][lane] : kUnlit;
     });
     forEachFacing([&](size_t tile, int lane, const float* at) {
-      auto [least, most] = std::minmax({at[0], at[-1], at[1], at[-stride], at[stride]});
-      for (int t = -reach; t <= reach && reach > 1; ++t) {
+      float least = 0;
+      float most = 0;
+      for (int t = -reach; t <= reach; ++t) {
         for (int s = -reach; s <= reach; ++s) {
           least = std::min(least, at[t * stride + s]);
           most = std::max(most, at[t * stride + s]);
@@ -169,9 +178,7 @@ class FaceLighter {
     block.lanes = 0;
     RayPacket ways;
     for (int lane = 0; lane < kPacketSize; ++lane) {
-      // No two share a row or a column, so an edge along the grid gets all 16 steps.
-      const Vec2f offset =
-          kSoftness * ((Vec2f(lane, (lane * 7 + 3) % kPacketSize).array() + 0.5F) / kPacketSize - 0.5F);
+      const Vec2f offset = kSoftness * footprintPoint(lane);
       if (!isInner && !samples_.surface.holds(inLuxels + offset)) continue;
       const Vec3f way = offset.x() * receiver_.stepS + offset.y() * receiver_.stepT;
       block.set(lane, middle + way, normals);

@@ -11,7 +11,7 @@ namespace mapc {
 namespace {
 
 /// In patch widths: a corner of the grid reaches the four patches round it, and a point between corners a few more.
-constexpr float kRadius = 1.6F;
+constexpr float kRadius = 1.45F;
 /// Patches that are turned further away than this count for nothing.
 constexpr float kLeastCosine = 0.65F;
 

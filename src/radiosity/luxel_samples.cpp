@@ -1,38 +1,36 @@
 // A lightmap's grid overhangs its face. A luxel beyond the edge is sampled where it really is, as long as the surface
 // goes on that far and nothing is in the way: then two faces on one plane agree on the luxels that they share, and no
-// seam shows. Otherwise it is sampled at the nearest point on the face, so that no light comes through a wall or round
-// a corner.
+// seam shows. Otherwise it is sampled at the nearest point of the surface, so that no light comes through a wall or
+// round a corner.
 
 #include "radiosity/luxel_samples.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mapc {
 namespace {
 
 using Kind = LuxelKind;
 
-/// Moves the samples that were pulled onto the face back to their luxels where nothing is in the way.
-void restoreReachable(const LitScene& scene, const Receiver& receiver, std::span<const int> moved,
-                      std::span<const ShadowBrush* const> brushes, LuxelSamples& samples) {
-  RayPacket packet;
-  std::array<Vec3f, kPacketSize> homes;
-  for (size_t first = 0; first < moved.size(); first += kPacketSize) {
-    LaneMask lanes = 0;
-    for (int lane = 0; lane < kPacketSize && first + lane < moved.size(); ++lane) {
-      const int luxel = moved[first + lane];
-      const auto [t, s] = std::div(luxel, receiver.width);
-      const Vec3f& home = homes[lane] = receiver.pointAt(static_cast<float>(s), static_cast<float>(t));
-      const Vec3f way = home - samples.positions[luxel];
-      const float length = way.norm();
-      if (length < 1e-3F || std::ranges::any_of(brushes, [&](const ShadowBrush* brush) { return brush->buries(home); }))
-        continue;
-      packet.set(lane, samples.positions[luxel], way / length, length + kWallClearance);
-      lanes |= 1U << lane;
-    }
+/// Where a sample that was pulled onto the face would be better off.
+struct Move {
+  int luxel;
+  Vec3f to;
+};
 
-    forEachBitOfWord(scene.rays.unblocked(packet, lanes),
-                     [&](int lane) { samples.positions[moved[first + lane]] = homes[lane]; });
+/// Makes the moves that nothing is in the way of.
+void makeMoves(const LitScene& scene, std::span<const Move> moves, LuxelSamples& samples) {
+  RayPacket packet;
+  for (int first = 0; first < countOf(moves); first += kPacketSize) {
+    const int count = std::min(kPacketSize, countOf(moves) - first);
+    for (int lane = 0; lane < count; ++lane) {
+      const auto& [luxel, to] = moves[first + lane];
+      const Vec3f way = to - samples.positions[luxel];
+      packet.set(lane, samples.positions[luxel], way.normalized(), way.norm() + kWallClearance / 2);
+    }
+    forEachBitOfWord(scene.rays.unblocked(packet, firstLanes(count)),
+                     [&](int lane) { samples.positions[moves[first + lane].luxel] = moves[first + lane].to; });
   }
 }
 
@@ -61,7 +59,6 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
 }  // namespace
 
 LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
-  const InnerOutline outline(receiver);
   const Vec3 lift = kSampleLift * receiver.normal.cast<double>();
   const Bounds onFace = receiver.bounds.translated(lift);
   const std::vector<const ShadowBrush*> nearby = scene.brushesTouching(receiver.boundsWithin(1, 0).translated(lift));
@@ -70,15 +67,18 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   samples.surface = FlatSurface(scene, receiver);
   samples.positions.reserve(receiver.luxelCount());
   samples.kinds.reserve(receiver.luxelCount());
-  std::vector<int> moved;
+  std::vector<Move> moves;
   for (int t = 0; t < receiver.height; ++t) {
     for (int s = 0; s < receiver.width; ++s) {
       const Vec2f luxel(static_cast<float>(s), static_cast<float>(t));
       const Edges::Depth depth = samples.surface.own().depthOf(luxel);
       Vec3f position = receiver.pointAt(luxel.x(), luxel.y());
       if (depth.least < kWallClearance) {
-        position = outline.nearestTo(position);
-        if (depth.kind != Kind::Unseen && samples.surface.holds(luxel)) moved.push_back(countOf(samples.kinds));
+        const Vec3f home = std::exchange(position, receiver.nearestSamplePoint(position));
+        if (depth.kind != Kind::Unseen) {
+          const Vec3f to = samples.surface.holds(luxel) ? home : samples.surface.nearerTo(luxel, position);
+          if (to != position) moves.push_back({countOf(samples.kinds), to});
+        }
       }
       samples.positions.push_back(position);
       samples.kinds.push_back(depth.kind);
@@ -96,12 +96,15 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
       if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = Kind::Buried;
     }
   }
-  std::erase_if(moved, [&](int luxel) { return samples.kinds[luxel] == Kind::Buried; });
+  std::erase_if(moves, [&](const Move& move) {
+    return samples.kinds[move.luxel] == Kind::Buried ||
+           std::ranges::any_of(nearby, [&](const ShadowBrush* brush) { return brush->buries(move.to); });
+  });
   for (int luxel = 0; luxel < receiver.luxelCount() && samples.isObstructed(); ++luxel) {
     if (samples.kinds[luxel] == Kind::Buried) digOut(luxel, receiver, samples);
   }
 
-  restoreReachable(scene, receiver, moved, nearby, samples);
+  makeMoves(scene, moves, samples);
   return samples;
 }
 

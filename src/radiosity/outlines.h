@@ -8,9 +8,6 @@
 // Where the luxels of a receiver lie, relative to its polygon and to its neighbours'.
 namespace mapc {
 
-/// Samples stay this far from a wall that stands on the face's edge.
-inline constexpr float kWallClearance = 0.5F;
-
 enum class LuxelKind : uint8_t {
   Inner,   ///< On the face, and over a luxel from its edge.
   Rim,     ///< Near the edge, on either side of it.
@@ -57,21 +54,12 @@ class FlatSurface {
 
   [[nodiscard]] const Edges& own() const { return polygons_.front(); }
   [[nodiscard]] bool holds(const Vec2f& luxel) const;
+  /// For a luxel that it does not hold, a neighbour's point that is nearer to it than `sample` is; or else `sample`.
+  [[nodiscard]] Vec3f nearerTo(const Vec2f& luxel, Vec3f sample) const;
 
  private:
   std::vector<Edges> polygons_;
-};
-
-/// The part of a receiver that is clear of its edges, at the height of its samples.
-class InnerOutline {
- public:
-  explicit InnerOutline(const Receiver& receiver);
-
-  /// For a point that is outside, or nearly so.
-  [[nodiscard]] Vec3f nearestTo(const Vec3f& point) const;
-
- private:
-  std::vector<Vec3f> corners_;
+  std::vector<const Receiver*> receivers_;  ///< Per polygon.
 };
 
 }  // namespace mapc

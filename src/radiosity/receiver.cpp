@@ -10,6 +10,20 @@ constexpr float kMostReflectivity = 0.99F;
 
 float crossOf(const Vec2f& a, const Vec2f& b) { return a.x() * b.y() - a.y() * b.x(); }
 
+std::vector<Vec3f> innerOutline(const Winding& corners, const Vec3f& normal) {
+  const double inset = std::min<double>(kWallClearance, width(corners) / 4);
+  Winding inner = corners;
+  for (size_t i = 0; i < corners.size(); ++i) {
+    const Plane edge = edgePlane(corners, i, normal.cast<double>());
+    keepBehind(inner, {edge.normal, edge.dist - inset});
+  }
+  if (inner.empty()) inner.push_back(centre(corners));
+  std::vector<Vec3f> lifted;
+  lifted.reserve(inner.size());
+  for (const Vec3& point : inner) lifted.emplace_back(point.cast<float>() + kSampleLift * normal);
+  return lifted;
+}
+
 }  // namespace
 
 bool castsShadows(size_t model, const Entity* entity) {
@@ -66,6 +80,20 @@ Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& p
   Winding corners = winding;
   keepCorners(corners);
   if (!corners.empty()) winding = std::move(corners);
+  inner_ = innerOutline(winding, normal);
+}
+
+Vec3f Receiver::nearestSamplePoint(const Vec3f& point) const {
+  Vec3f nearest = inner_.front();
+  const Vec3f* from = &inner_.back();
+  for (const Vec3f& to : inner_) {
+    const Vec3f along = to - *from;
+    const Vec3f onEdge =
+        *from + along * std::clamp(along.dot(point - *from) / (along.squaredNorm() + 1e-12F), 0.0F, 1.0F);
+    if ((onEdge - point).squaredNorm() < (nearest - point).squaredNorm()) nearest = onEdge;
+    from = &to;
+  }
+  return nearest;
 }
 
 Vec3f Receiver::normalAt(int luxel) const {

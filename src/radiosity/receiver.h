@@ -10,6 +10,9 @@ namespace mapc {
 /// Light is sampled this far in front of a face.
 inline constexpr float kSampleLift = 1;
 
+/// Samples stay this far from a wall that stands on the face's edge.
+inline constexpr float kWallClearance = 0.5F;
+
 inline constexpr int kMostMaps = 4;
 
 bool castsShadows(size_t model, const Entity* entity);
@@ -50,6 +53,9 @@ struct Receiver {
     return {bounds.min() - reach, bounds.max() + reach};
   }
 
+  /// For a point that is off the face, or nearly so, the nearest at which light can be sampled.
+  [[nodiscard]] Vec3f nearestSamplePoint(const Vec3f& point) const;
+
   [[nodiscard]] bool isSmooth() const { return !fan_.empty(); }
   /// The smoothed normal at a luxel itself, wherever its sample had to be taken.
   [[nodiscard]] Vec3f normalAt(int luxel) const;
@@ -67,6 +73,7 @@ struct Receiver {
   bool isMirrored_;
   Vec2f middle_ = Vec2f::Zero();
   std::vector<Spoke> fan_;
+  std::vector<Vec3f> inner_;  ///< The part that is clear of the edges, at the height of the samples.
 };
 
 }  // namespace mapc
