@@ -32,7 +32,6 @@ std::string roughly(double seconds) {
 Terminal::Terminal() : isInteractive_(isatty(fileno(stdout)) != 0) {}
 
 void Terminal::showProgress(std::string_view step, double share) {
-  if (step.empty()) return;
   const Clock::time_point now = Clock::now();
   if (step != step_) std::tie(step_, stepStart_) = std::pair(step, now);
   if (now - lastShown_ < std::chrono::milliseconds(isInteractive_ ? 100 : 5000) || share < 0.02) return;

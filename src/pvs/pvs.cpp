@@ -16,8 +16,7 @@ constexpr int kWaves = 128;
 /// Enough to keep many cores busy.
 constexpr int kSmallestWave = 48;
 
-/// On real maps, a single beam per passage is 15% faster than the first and shows 0.5% more. The second shows 0.3%
-/// less.
+/// On real maps the second takes 1.7 times as long as the first, and shows about 1% fewer pairs of clusters.
 constexpr BeamPrecision kNormalPrecision{4, 1.3F};
 constexpr BeamPrecision kFinalPrecision{16, 1.03F};
 
@@ -57,16 +56,15 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
     const double before = done;
     for (const int number : wave) done += sizes[number];
     BitMatrix found(countOf(wave), graph.clusterCount());
-    runner.forEach("portal flow", countOf(wave),
-                   [&](int item) {
-                     const Passage source = graph.passage(wave[item]);
-                     std::vector might(bounds[source.number].begin(), bounds[source.number].end());
-                     keepMutual(might, graph.clusterBehind(source), seen);
-                     for (size_t i = 0; i < might.size(); ++i)
-                       found[item][i] = might[i] & known[graph.clusterBehind(source)][i];
-                     flowBeams({graph, bounds, precision, source, might}, found[item], scratches.local());
-                   },
-                   {before / work, done / work});
+    const auto flow = [&](int item) {
+      const Passage source = graph.passage(wave[item]);
+      const int viewer = graph.clusterBehind(source);
+      std::vector might(bounds[source.number].begin(), bounds[source.number].end());
+      keepMutual(might, viewer, seen);
+      std::ranges::transform(might, known[viewer], found[item].begin(), std::bit_and{});
+      flowBeams({graph, bounds, precision, source, might}, found[item], scratches.local());
+    };
+    runner.forEach("portal flow", countOf(wave), flow, {before / work, done / work});
 
     for (int item = 0; item < countOf(wave); ++item) std::ranges::copy(found[item], bounds[wave[item]].begin());
     for (const int number : wave) {

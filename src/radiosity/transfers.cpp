@@ -4,7 +4,7 @@
 //
 // Sixteen neighbouring patches are traced as a packet. The rays of one packet all come from one small piece of the
 // hemisphere, so they stay together in the tracer, but each lane has its own point in that piece. So neighbours err
-// independently, and averaging them (see indirect.cpp) is as good as more rays. This is interleaved sampling
+// independently, and averaging them (see indirect_filter.cpp) is as good as more rays. This is interleaved sampling
 // (Keller and Heidrich, 2001), on the first two dimensions of Sobol's sequence.
 
 #include "radiosity/transfers.h"
@@ -41,7 +41,8 @@ std::vector<Transfers::Directions> directionTable(int rays, int rounds) {
   std::vector<Transfers::Directions> table(static_cast<size_t>(rays) * rounds);
   const double halfStep = 0.5 / (rays * rounds * kPacketSize);
   for (int run = 0; run < rounds * kPacketSize; ++run) {
-    // A lane's runs follow each other, which spreads its own rays best; the first of each lane are then apart too.
+    // A lane's runs follow each other in the sequence, which spreads its own rays best. Each lane starts at a
+    // different one of them, which spreads the first rays of all lanes too.
     const int lane = run % kPacketSize;
     const int round = (run / kPacketSize) ^ (lane % rounds);
     for (int ray = 0; ray < rays; ++ray) {

@@ -31,7 +31,7 @@ void Runner::forEach(std::string_view step, int count, const std::function<void(
   execute([&] {
     tbb::parallel_for(0, count, [&](int index) {
       item(index);
-      if (!listener_ || ++done % stride != 0) return;
+      if (!listener_ || step.empty() || ++done % stride != 0) return;
       if (const std::unique_lock lock(listenerMutex_, std::try_to_lock); lock) {
         listener_(step, share.from + (share.to - share.from) * done / count);
       }
@@ -40,7 +40,5 @@ void Runner::forEach(std::string_view step, int count, const std::function<void(
 }
 
 void Runner::execute(const std::function<void()>& work) { pool_->arena.execute(work); }
-
-int Runner::threads() const { return pool_->arena.max_concurrency(); }
 
 }  // namespace mapc

@@ -26,12 +26,11 @@ class Runner {
     double to;
   };
 
+  /// A step with no name is too short to report.
   void forEach(std::string_view step, int count, const std::function<void(int)>& item, Share share = {0, 1});
 
   /// Runs work that spawns tasks of its own on the same threads.
   void execute(const std::function<void()>& work);
-
-  [[nodiscard]] int threads() const;
 
  private:
   struct Pool;

@@ -18,7 +18,6 @@ enum class Contents : uint32_t {
   Opaque = 0x80,  ///< Casts shadows without being solid.
   Team2 = 0x1000,
   Moveable = 0x4000,
-  AreaPortal = 0x8000,
   PlayerClip = 0x10000,
   MonsterClip = 0x20000,
   GrenadeClip = 0x80000,

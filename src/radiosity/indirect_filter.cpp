@@ -1,0 +1,128 @@
+// The light at a point is the mean of the patches near it in space, on whichever face they are, as long as they face
+// the same way and can be seen from it. So it is the same on both sides of a cut between faces, and does not pass
+// walls.
+
+#include "radiosity/indirect_filter.h"
+
+#include <algorithm>
+
+namespace mapc {
+namespace {
+
+/// In patch widths: a corner of the grid reaches the four patches round it, and a point between corners a few more.
+constexpr float kRadius = 1.45F;
+/// Patches that are turned further away than this count for nothing.
+constexpr float kLeastCosine = 0.65F;
+
+/// A slight tilt changes the light this many times faster than the bump maps' steep one does, where the light
+/// varies evenly across the view.
+constexpr float kSlopeAtNormal = 1.25F;
+
+}  // namespace
+
+IndirectFilter::IndirectFilter(const LitScene& scene, const Patches& patches, std::span<const PatchLight> light,
+                               int index, bool isObstructed)
+    : scene_(scene),
+      patches_(patches),
+      light_(light),
+      receiver_(scene.receivers[index]),
+      index_(index),
+      isObstructed_(isObstructed),
+      radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()),
+      across_((receiver_.width > receiver_.height ? receiver_.stepS : receiver_.stepT).normalized()) {
+  // A flat face looks only along its plane.
+  const Vec3 thin = 1 - receiver_.normal.cast<double>().array().square();
+  const Vec3 margin = receiver_.isSmooth() ? Vec3::Constant(radius_)
+                                           : Vec3(radius_ * thin.cwiseMax(0.0).cwiseSqrt().array() + 2 * kSampleLift);
+  const Bounds reach(receiver_.bounds.min() - margin, receiver_.bounds.max() + margin);
+  const Eigen::AlignedBox3f box = reach.cast<float>();
+  scene.forEachReceiverTouching(reach, [&](int other) {
+    const float cosine = scene.receivers[other].normal.dot(receiver_.normal);
+    if (cosine < (receiver_.isSmooth() ? kLeastCosine : 0.999F)) return;
+    const Range own = patches.gridOf(other).patches;
+    for (int number = own.first; number < own.end(); ++number) {
+      const Patch& patch = patches.all()[number];
+      // It must lie on the same surface, not on a step above or below.
+      const float offPlane = std::abs(receiver_.normal.dot(patch.position - receiver_.corner));
+      const float allowed = kSampleLift + radius_ * std::sqrt(std::max(0.0F, 1 - cosine * cosine));
+      if (box.contains(patch.position) && offPlane <= allowed) {
+        const float radius = std::min(kRadius * patch.spacing, radius_);
+        nearby_.push_back({patch.position.dot(across_), patch.position, 1 / (radius * radius),
+                           std::sqrt(patch.area) / radius, number});
+      }
+    }
+  });
+  std::ranges::sort(nearby_, {}, &Nearby::across);
+}
+
+IndirectFilter::Maps IndirectFilter::at(int luxel, const Vec3f& point) {
+  const Vec3f normal = receiver_.normalAt(luxel);
+  chooseNearest(point, normal);
+  RayPacket ways;
+  LaneMask inDoubt = 0;
+  const Range own = patches_.gridOf(index_).patches;
+  for (int lane = 0; lane < countOf(chosen_); ++lane) {
+    // A face is convex, so nothing comes between its own patches unless it stands on it.
+    const int patch = chosen_[lane].second;
+    if (!isObstructed_ && patch >= own.first && patch < own.end()) continue;
+    ways.set(lane, point, patches_.all()[patch].position - point, 1);
+    inDoubt |= 1U << lane;
+  }
+  const LaneMask seen = (firstLanes(countOf(chosen_)) & ~inDoubt) | scene_.rays.unblocked(ways, inDoubt);
+
+  PatchLight sum;
+  float total = 0;
+  const auto add = [&](int patch, float weight) {
+    total += weight;
+    sum.flat += weight * light_[patch].flat;
+    if (receiver_.isSmooth()) {
+      const Vec3f turn = weight * kSlopeAtNormal * (normal - patches_.all()[patch].normal);
+      for (int axis = 0; axis < 3; ++axis) sum.flat += turn[axis] * light_[patch].slopes[axis];
+    }
+    if (receiver_.maps == 1) return;
+    sum.tiltedMean += weight * light_[patch].tiltedMean;
+    for (size_t axis = 0; axis < 3; ++axis) sum.slopes[axis] += weight * light_[patch].slopes[axis];
+  };
+  forEachBitOfWord(seen, [&](int lane) { add(chosen_[lane].second, chosen_[lane].first); });
+  if (total == 0) {
+    const int beneath = patches_.at(index_, receiver_.luxelsOfSample(point));
+    if (beneath != patches_.black()) add(beneath, 1);
+  }
+
+  Maps maps;
+  const float scale = total > 0 ? 1 / total : 0;
+  maps.fill((sum.flat * scale).max(0.0F));
+  if (receiver_.maps == 1) return maps;
+  const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(normal);
+  for (int map = 1; map < receiver_.maps; ++map) {
+    const Vec3f tilt = normals[map] - normals[map].dot(normal) * normal;
+    maps[map] =
+        (scale * (sum.tiltedMean + tilt.x() * sum.slopes[0] + tilt.y() * sum.slopes[1] + tilt.z() * sum.slopes[2]))
+            .max(0.0F);
+    // An open sky lights every map alike.
+    maps[map][3] /= kTiltedShare;
+  }
+  return maps;
+}
+
+float IndirectFilter::spacingAt(const Vec2f& luxel) const {
+  const int patch = patches_.at(index_, luxel);
+  return patch == patches_.black() ? 0 : patches_.all()[patch].spacing / receiver_.luxelSize();
+}
+
+void IndirectFilter::chooseNearest(const Vec3f& point, const Vec3f& normal) {
+  chosen_.clear();
+  const float across = point.dot(across_);
+  for (auto near = std::ranges::lower_bound(nearby_, across - radius_, {}, &Nearby::across);
+       near != nearby_.end() && near->across < across + radius_; ++near) {
+    const float closeness = 1 - (near->position - point).squaredNorm() * near->perSquaredRadius;
+    if (closeness <= 0) continue;
+    const float likeness = receiver_.isSmooth() ? patches_.all()[near->patch].normal.dot(normal) - kLeastCosine : 1;
+    if (likeness > 0) chosen_.emplace_back(closeness * closeness * likeness * likeness * near->weight, near->patch);
+  }
+  if (chosen_.size() <= kPacketSize) return;
+  std::ranges::nth_element(chosen_, chosen_.begin() + kPacketSize, std::greater{});
+  chosen_.resize(kPacketSize);
+}
+
+}  // namespace mapc
