@@ -41,7 +41,10 @@ class GroupGatherer {
     float exposure = 0;
     for (int lane = 0; lane < members_.count; ++lane) {
       const float light = primary.direct[members_.patches[lane]].mean() + mean + kDark;
-      exposure += 1 / (light * light * static_cast<float>(members_.count));
+      // A sliver of a patch has little room to show a blotch in.
+      const Patch& patch = patchOf(lane);
+      const float size = std::clamp(patch.area / (patch.spacing * patch.spacing), 0.2F, 1.0F);
+      exposure += size / (light * light * static_cast<float>(members_.count));
     }
     const float wanted =
         std::fmin(variance * exposure / (samples * noise * noise), static_cast<float>(transfers_.rounds()));
