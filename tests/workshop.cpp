@@ -45,7 +45,7 @@ void Workshop::addMaterial(const std::string& name, double reflectivity, const s
 
 BuildReport Workshop::attempt(const std::string& map) const {
   write("level.vmf", map);
-  Runner runner(threads);
+  Runner runner(2);
   return buildMap(options, runner);
 }
 

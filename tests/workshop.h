@@ -20,7 +20,6 @@ class Workshop {
   Workshop& operator=(const Workshop&) = delete;
 
   BuildOptions options;
-  int threads = 2;
 
   [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
   void write(const std::string& name, const std::string& bytes) const;

@@ -28,7 +28,7 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
     text.remove_prefix(line.size());
     text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
     line = line.substr(0, line.find("//"));
-    const auto skipSpace = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t\r"))); };
+    const auto skipSpace = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t"))); };
     skipSpace();
 
     const std::string prefix = lowerCase(line.substr(0, 4));
@@ -37,7 +37,7 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
       line.remove_prefix(prefix.size());
       skipSpace();
     }
-    const std::string_view name = line.substr(0, line.find_first_of(" \t\r"));
+    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
     // These two are about the shadows of props.
     if (name.empty() || equalIgnoringCase(name, "noshadow") || equalIgnoringCase(name, "forcetextureshadow")) continue;
     if (const std::optional<Rgb> colour = parseLightColour(line.substr(name.size()), range)) {

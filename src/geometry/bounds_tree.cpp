@@ -36,7 +36,7 @@ void BoundsTree::build(const std::vector<Bounds>& boxes, int* first, int* last) 
 
 std::vector<int> BoundsTree::touching(const Bounds& box) const {
   std::vector<int> found;
-  forEach([&](const Bounds& other) { return box.intersects(other); }, [&](int item) { found.push_back(item); });
+  forEachTouching(box, [&](int item) { found.push_back(item); });
   std::ranges::sort(found);
   return found;
 }

@@ -26,6 +26,11 @@ class BoundsTree {
     }
   }
 
+  template <class Visit>
+  void forEachTouching(const Bounds& box, const Visit& visit) const {
+    forEach([&](const Bounds& other) { return box.intersects(other); }, visit);
+  }
+
  private:
   /// Nodes are in depth-first order, so a walk needs no stack.
   struct Node {

@@ -223,7 +223,7 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
 
   if (std::ranges::none_of(world.lightings, &Lighting::isBaked)) return;
   std::vector<const Entity*> owners = world.modelEntities();
-  constexpr std::array kLightKeys{"_minlight", "vrad_brush_cast_shadows"};
+  constexpr std::array kLightKeys{"_minlight", Entity::kShadowKey};
   for (const Entity& entity : entities) {
     const int model = &entity == &entities.front() ? 0 : entity.brushModel().value_or(-1);
     if (model < 0 || model >= countOf(owners) || owners[model] == nullptr) continue;
@@ -231,13 +231,12 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
       if (entity.number(key).value_or(0) != owners[model]->number(key).value_or(0))
         report(entity, fmt::format("has changed its {}", key));
     }
-    if (entity.number(kLightKeys[1]).value_or(0) != 0 && entity.vector("angles") != owners[model]->vector("angles"))
+    if (entity.asksForShadows() && entity.vector("angles") != owners[model]->vector("angles"))
       report(entity, "has turned, with its shadow,");
     owners[model] = nullptr;
   }
   for (const Entity* removed : owners) {
-    if (removed != nullptr && removed->number(kLightKeys[1]).value_or(0) != 0)
-      report(*removed, "has been removed, with its shadow,");
+    if (removed != nullptr && removed->asksForShadows()) report(*removed, "has been removed, with its shadow,");
   }
 }
 

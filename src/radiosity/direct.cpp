@@ -164,7 +164,9 @@ class FaceLighter {
       const int luxel = tiles_[tile].luxels[lane];
       if (most <= 0 || (least >= 0 && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)) return;
       ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, most, {}});
-      for (int map = 0; map<receiver_.maps&& * at> 0; ++map) edge.weights[map] = weights_[tile].maps[map][lane];
+      if (*at > 0) {
+        for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[tile].maps[map][lane];
+      }
     });
   }
 

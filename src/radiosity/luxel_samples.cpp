@@ -11,8 +11,6 @@
 namespace mapc {
 namespace {
 
-using Kind = LuxelKind;
-
 /// Where a sample that was pulled onto the face would be better off.
 struct Move {
   int luxel;
@@ -51,7 +49,7 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
         continue;
       nearest = depth / outward.norm();
       samples.positions[luxel] = open;
-      samples.kinds[luxel] = Kind::Rim;
+      samples.kinds[luxel] = LuxelKind::Rim;
     }
   }
 }
@@ -75,7 +73,7 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
       Vec3f position = receiver.pointAt(luxel.x(), luxel.y());
       if (depth.least < kWallClearance) {
         const Vec3f home = std::exchange(position, receiver.nearestSamplePoint(position));
-        if (depth.kind != Kind::Unseen) {
+        if (depth.kind != LuxelKind::Unseen) {
           const Vec3f to = samples.surface.holds(luxel) ? home : samples.surface.nearerTo(luxel, position);
           if (to != position) moves.push_back({countOf(samples.kinds), to});
         }
@@ -93,15 +91,15 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
                        [&](const ShadowBrush* brush) { return brush->bounds.intersects(core); });
   for (const ShadowBrush* brush : samples.standing) {
     for (int luxel = 0; luxel < receiver.luxelCount(); ++luxel) {
-      if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = Kind::Buried;
+      if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = LuxelKind::Buried;
     }
   }
   std::erase_if(moves, [&](const Move& move) {
-    return samples.kinds[move.luxel] == Kind::Buried ||
+    return samples.kinds[move.luxel] == LuxelKind::Buried ||
            std::ranges::any_of(nearby, [&](const ShadowBrush* brush) { return brush->buries(move.to); });
   });
   for (int luxel = 0; luxel < receiver.luxelCount() && samples.isObstructed(); ++luxel) {
-    if (samples.kinds[luxel] == Kind::Buried) digOut(luxel, receiver, samples);
+    if (samples.kinds[luxel] == LuxelKind::Buried) digOut(luxel, receiver, samples);
   }
 
   makeMoves(scene, moves, samples);
@@ -110,7 +108,7 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
 
 void fillUnsampled(const Receiver& receiver, const LuxelSamples& samples, std::span<Rgb> maps) {
   const int count = receiver.luxelCount();
-  if (std::ranges::all_of(samples.kinds, [](Kind kind) { return kind <= Kind::Rim; })) return;
+  if (std::ranges::all_of(samples.kinds, [](LuxelKind kind) { return kind <= LuxelKind::Rim; })) return;
   const auto forEachNeighbour = [&](int luxel, const auto& visit) {
     const int s = luxel % receiver.width;
     if (s > 0) visit(luxel - 1);

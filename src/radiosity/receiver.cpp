@@ -27,7 +27,7 @@ std::vector<Vec3f> innerOutline(const Winding& corners, const Vec3f& normal) {
 }  // namespace
 
 bool castsShadows(size_t model, const Entity* entity) {
-  return model == 0 || (entity != nullptr && entity->number("vrad_brush_cast_shadows").value_or(0) != 0);
+  return model == 0 || (entity != nullptr && entity->asksForShadows());
 }
 
 Eigen::Isometry3d placementOf(size_t model, const Entity* entity) {

@@ -123,8 +123,7 @@ void LitScene::findClusters() {
 
 std::vector<const ShadowBrush*> LitScene::brushesTouching(const Bounds& box) const {
   std::vector<const ShadowBrush*> found;
-  brushTree_.forEach([&](const Bounds& other) { return box.intersects(other); },
-                     [&](int index) { found.push_back(&brushes_[index]); });
+  brushTree_.forEachTouching(box, [&](int index) { found.push_back(&brushes_[index]); });
   return found;
 }
 

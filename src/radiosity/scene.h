@@ -42,7 +42,7 @@ class LitScene {
   [[nodiscard]] std::vector<const ShadowBrush*> brushesTouching(const Bounds& box) const;
   template <class Visit>
   void forEachReceiverTouching(const Bounds& box, const Visit& visit) const {
-    receiverTree_.forEach([&](const Bounds& other) { return box.intersects(other); }, visit);
+    receiverTree_.forEachTouching(box, visit);
   }
   [[nodiscard]] bool isBuried(const Vec3f& point) const;
   [[nodiscard]] int clusterAt(const Vec3f& point) const {

@@ -108,7 +108,7 @@ void findLeaves(DraftFace& face, const Tree& tree) {
     if (!tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
   });
   if (!face.leaves.empty()) return;
-  // That leaf need not be below the face's node, and the engine draws a node's faces only from leaves that are.
+  // The leaf before it need not be below its node, and the engine draws a node's faces only from leaves that are.
   face.node = kOnNoNode;
   if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); !tree.leaves[leaf].isSolid())
     face.leaves.push_back(leaf);

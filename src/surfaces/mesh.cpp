@@ -68,17 +68,14 @@ void JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop
   const Vec3 along = (points_[to] - start) / length;
   const Bounds reach = grown(Bounds(start).extend(points_[to]), kVertexDistance);
   std::vector<std::pair<double, int>> found;
-  tree_.forEach([&](const Bounds& box) { return reach.intersects(box); },
-                [&](int index) {
-                  if (index == from || index == to) return;
-                  const Vec3 offset = points_[index] - start;
-                  const double distance = offset.dot(along);
-                  if (distance <= 0 || distance >= length || (offset - distance * along).norm() > kVertexDistance)
-                    return;
-                  // At a sharp corner, a vertex may be near both edges.
-                  if (std::ranges::count(corners, index) + std::ranges::count(loop, index) == 0)
-                    found.emplace_back(distance, index);
-                });
+  tree_.forEachTouching(reach, [&](int index) {
+    if (index == from || index == to) return;
+    const Vec3 offset = points_[index] - start;
+    const double distance = offset.dot(along);
+    if (distance <= 0 || distance >= length || (offset - distance * along).norm() > kVertexDistance) return;
+    // At a sharp corner, a vertex may be near both edges.
+    if (std::ranges::count(corners, index) + std::ranges::count(loop, index) == 0) found.emplace_back(distance, index);
+  });
   std::ranges::sort(found);
   for (const auto& [distance, index] : found) loop.push_back(index);
 }

@@ -32,6 +32,9 @@ struct Entity {
   [[nodiscard]] Vec3 origin() const { return vector("origin").value_or(Vec3::Zero()); }
   /// N where the entity's model is the brush model "*N".
   [[nodiscard]] std::optional<int> brushModel() const;
+  /// A brush entity blocks light only where this key says so.
+  static constexpr const char* kShadowKey = "vrad_brush_cast_shadows";
+  [[nodiscard]] bool asksForShadows() const { return number(kShadowKey).value_or(0) != 0; }
 
   /// Replaces the key's value, or adds the key.
   void set(std::string_view key, std::string_view newValue);
