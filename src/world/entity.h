@@ -10,6 +10,9 @@
 
 namespace mapc {
 
+/// Of a brush or face that came from no func_group or func_detail with compiler keys.
+inline constexpr int kNoGroup = -1;
+
 /// Keys and values in order. Keys compare without case; outputs may repeat a key.
 struct Entity {
   struct Pair {

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <type_traits>
 
-// The bits are numbered as Source numbers them, since it has the most; other families' writers translate.
+// The bits are numbered as Source numbers them, since it has the most, and what it lacks comes after them.
+// Other families' writers translate.
 namespace mapc {
 
-/// What fills a brush or a leaf. Among the visible kinds, a lower bit is the stronger.
-enum class Contents : uint32_t {
+/// What fills a brush or a leaf.
+enum class Contents : uint64_t {
   Empty = 0,
   Solid = 0x1,
   Window = 0x2,
@@ -28,9 +29,21 @@ enum class Contents : uint32_t {
   Translucent = 0x10000000,
   Ladder = 0x20000000,
 
-  Liquid = Slime | Water,
+  Sky = 1ULL << 32,  ///< Seals a map and blocks sight, but lets shots in.
+  Lava = 1ULL << 33,
+  Illusion = 1ULL << 34,    ///< Drawn, and nothing else.
+  VisBlocker = 1ULL << 35,  ///< Blocks visibility without being solid.
+  CurrentEast = 1ULL << 36,
+  CurrentNorth = 1ULL << 37,
+  CurrentWest = 1ULL << 38,
+  CurrentSouth = 1ULL << 39,
+  CurrentUp = 1ULL << 40,
+  CurrentDown = 1ULL << 41,
+
+  Sealing = Solid | Sky,
+  Liquid = Slime | Water | Lava,
   SeeThrough = Window | Grate | Liquid,
-  Visible = Solid | SeeThrough | BlockSight | Opaque,
+  Visible = Sealing | SeeThrough | BlockSight | Opaque | Illusion | VisBlocker,
   Clip = PlayerClip | MonsterClip | GrenadeClip | DroneClip,
   CastsShadow = Solid | Opaque,
 };
@@ -52,6 +65,9 @@ enum class SurfaceFlags : uint32_t {
   NoShadows = 0x1000,
   NoDecals = 0x2000,
   NoChop = 0x4000,
+  Unlisted = 0x10000,  ///< A face that is lit, but that no leaf lists, so it is never drawn.
+  Bevel = 0x20000,     ///< Stays where it is when a clip hull pushes the other sides out.
+  NoSplit = 0x40000,   ///< The tree is cut along it only where nothing else is left.
 
   Hidden = NoDraw | NoLight,
 };
@@ -61,12 +77,12 @@ concept FlagSet = std::is_same_v<T, Contents> || std::is_same_v<T, SurfaceFlags>
 
 template <FlagSet T>
 constexpr T operator|(T a, T b) {
-  return static_cast<T>(static_cast<uint32_t>(a) | static_cast<uint32_t>(b));
+  return static_cast<T>(static_cast<uint64_t>(a) | static_cast<uint64_t>(b));
 }
 
 template <FlagSet T>
 constexpr T operator&(T a, T b) {
-  return static_cast<T>(static_cast<uint32_t>(a) & static_cast<uint32_t>(b));
+  return static_cast<T>(static_cast<uint64_t>(a) & static_cast<uint64_t>(b));
 }
 
 template <FlagSet T>
@@ -76,7 +92,7 @@ constexpr T& operator|=(T& a, T b) {
 
 template <FlagSet T>
 constexpr T without(T flags, T removed) {
-  return static_cast<T>(static_cast<uint32_t>(flags) & ~static_cast<uint32_t>(removed));
+  return static_cast<T>(static_cast<uint64_t>(flags) & ~static_cast<uint64_t>(removed));
 }
 
 template <FlagSet T>

@@ -65,6 +65,8 @@ constexpr std::array kTargets{
            .thinSides = true,
            .faceBrushes = true,
            .limits = kVersion21Limits},
+    Target{.name = "quake", .family = Family::Quake, .bspVersion = 29},
+    Target{.name = "goldsrc", .family = Family::GoldSrc, .bspVersion = 30},
 };
 
 template <class Matches>

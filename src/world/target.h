@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include "world/family.h"
 #include "world/flags.h"
 #include "world/lighting.h"
 
@@ -41,7 +42,8 @@ struct Limits {
 /// How one game's maps differ from another's. Stages read this and never ask which game it is.
 struct Target {
   std::string_view name;
-  std::span<const int> appIds;  ///< The Steam app ids that its gameinfo.txt may carry.
+  Family family = Family::Source;
+  std::span<const int> appIds = {};  ///< The Steam app ids that its gameinfo.txt may carry.
   int bspVersion = 20;
   bool lumpVersionFirst = false;  ///< The header lists each lump's version before its offset.
   int staticPropVersion = 6;

@@ -17,6 +17,11 @@ struct Texture {
   Rgb reflectivity = Rgb::Zero();
   int width = 0;
   int height = 0;
+
+  // Quake and GoldSrc keep the picture itself in the map.
+  std::string mips = {};     ///< Palette indices at full size, then at a half, a quarter and an eighth. Empty if unknown.
+  std::string palette = {};  ///< 256 times red, green and blue. Empty if unknown.
+  bool isEmbedded = false;   ///< Otherwise the game finds it in a WAD.
 };
 
 /// What the compiler needs to know of a material.

@@ -38,6 +38,8 @@ struct Tree {
     int area = 0;              ///< Leaves that no opening joins are in different areas.
 
     [[nodiscard]] bool isSolid() const { return hasAny(contents, Contents::Solid); }
+    /// Whether a viewer could be in it.
+    [[nodiscard]] bool isOpen() const { return !hasAny(contents, Contents::Sealing); }
   };
 
   std::vector<Node> nodes;

@@ -8,6 +8,7 @@
 #include "support/indices.h"
 #include "world/bit_matrix.h"
 #include "world/entity.h"
+#include "world/family.h"
 #include "world/lighting.h"
 #include "world/tree.h"
 
@@ -46,6 +47,7 @@ struct World {
     Range primitives;
     bool noDynamicShadows = false;
     uint32_t smoothingGroups = 0;
+    int group = kNoGroup;  ///< In `groups`.
 
     [[nodiscard]] int luxelCount() const { return (luxelSpan[0] + 1) * (luxelSpan[1] + 1); }
   };
@@ -77,6 +79,7 @@ struct World {
     Range faces;    ///< In leafFaces.
     Range brushes;  ///< In leafBrushes.
     int water = -1;
+    std::array<uint8_t, 4> sounds{};  ///< How loud Quake plays water, wind, slime and lava here.
   };
 
   struct Model {
@@ -85,6 +88,13 @@ struct World {
     Vec3f origin = Vec3f::Zero();
     TreeRef root;
     Range faces;
+    std::array<TreeRef, kMostClipHulls> hulls{};  ///< In clipNodes.
+  };
+
+  /// A node of a tree that a box moves through as a point. Leaf kHullOpen is empty, and kHullSolid solid.
+  struct ClipNode {
+    int plane = 0;
+    std::array<TreeRef, 2> children;
   };
 
   struct Brush {
@@ -113,17 +123,26 @@ struct World {
     bool operator==(const GameLump&) const = default;
   };
 
+  /// Enough of a brush to tell whether it has changed, and to say where it was.
+  struct BrushPrint {
+    uint32_t hash = 0;
+    std::array<int, 3> place{};
+  };
+
   /// A lump that passes through mapc unread.
   struct RawLump {
     int version = 0;
     std::string bytes;
   };
 
+  Family family = Family::Source;
   int version = 0;
   bool lumpVersionFirst = false;
   int revision = 0;
 
   std::vector<Entity> entities;
+  /// The compiler keys of the func_group and func_detail entities whose brushes went into the world.
+  std::vector<Entity> groups;
   std::vector<Texture> textures;
   std::vector<Texinfo> texinfos;
   std::vector<StoredPlane> planes;
@@ -143,7 +162,8 @@ struct World {
   std::vector<int> leafFaces;
   std::vector<int> leafBrushes;
   std::vector<Model> models;
-  std::vector<Brush> brushes;
+  std::vector<ClipNode> clipNodes;
+  std::vector<Brush> brushes;  ///< Only Source keeps any.
   std::vector<BrushSide> brushSides;
   std::vector<Area> areas;
   std::string physics;
@@ -151,6 +171,9 @@ struct World {
   std::array<Lighting, 2> lightings;
   std::vector<GameLump> gameLumps;
   std::map<int, RawLump> otherLumps;
+  std::map<std::string, std::string> namedLumps;  ///< Those of the BSPX extension, which pass through unread.
+  /// Per model, what it was built from, where the format keeps no brushes. Empty in another compiler's map.
+  std::vector<std::vector<BrushPrint>> brushPrints;
 
   [[nodiscard]] Lighting& lighting(DynamicRange range) { return lightings[static_cast<size_t>(range)]; }
   [[nodiscard]] const Lighting& lighting(DynamicRange range) const { return lightings[static_cast<size_t>(range)]; }

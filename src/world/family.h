@@ -1,0 +1,13 @@
+#pragma once
+
+namespace mapc {
+
+/// Engines that share a file format, and the meanings of their textures and entities.
+enum class Family { Source, Quake, GoldSrc };
+
+/// Besides the drawn tree, which is the hull of a point.
+inline constexpr int kMostClipHulls = 3;
+inline constexpr int kHullOpen = 0;
+inline constexpr int kHullSolid = 1;
+
+}  // namespace mapc
