@@ -10,6 +10,7 @@
 #include "lumps/editor_files.h"
 #include "lumps/vbsp.h"
 #include "pipeline/geometry_stages.h"
+#include "pipeline/light_match.h"
 #include "pipeline/light_stage.h"
 #include "pipeline/source_match.h"
 #include "pipeline/usage.h"

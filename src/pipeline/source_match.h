@@ -15,7 +15,4 @@ std::vector<int> matchModels(const Level& level, const World& world, Diagnostics
 /// Reports as errors the entities that are now where the BSP has no open space.
 void checkOccupants(const Level& level, const World& world, Diagnostics& diagnostics);
 
-/// Reports as errors the changes from the world's entities to `entities` that its baked light does not show.
-void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics);
-
 }  // namespace mapc

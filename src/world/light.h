@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "world/texture.h"
@@ -16,9 +19,27 @@ struct Falloff {
   float capDistance = kNever;  ///< The divisor stops changing here.
   float fadeStart = kNever;    ///< From here the light fades smoothly to nothing at fadeEnd.
   float fadeEnd = kNever;
+  float nearDistance = 1;  ///< The divisor starts changing here.
+  float range = kNever;    ///< The light also fades in a straight line, to nothing at this distance.
 
   bool operator==(const Falloff&) const = default;
 };
+
+/// How far a light is dimmed where nearby surfaces crowd in.
+struct DirtResponse {
+  float scale = 0;
+  float gain = 1;
+
+  /// The share that is left where `occlusion`, from 0 to 1, of the surroundings are taken up.
+  [[nodiscard]] float shareAt(float occlusion) const {
+    if (occlusion <= 0) return 1;
+    return std::max(0.0F, 1 - scale * (gain == 1 ? occlusion : std::pow(occlusion, gain)));
+  }
+};
+
+/// A light meets only the surfaces that share a bit with it.
+using Channels = uint32_t;
+inline constexpr Channels kMainChannel = 1;
 
 /// A source of direct light. An intensity of 1 shows a texture at its own brightness.
 struct Light {
@@ -36,6 +57,19 @@ struct Light {
   float exponent = 0;  ///< and between them follows this power.
   float area = 0;      ///< Of a surface light.
   float spread = 0;    ///< The sine of the sun's apparent radius.
+
+  /// Subtract darkens, and Raise lifts what is darker to its own level. Neither bounces.
+  enum class Blend : uint8_t { Add, Subtract, Raise };
+  Blend blend = Blend::Add;
+  bool isOneOfMany = false;  ///< With others it stands for a wide source, so its own shadow needs no softening.
+  float wrap = 0;            ///< The share that arrives however steeply it strikes,
+  float horizon = 0;         ///< as long as the cosine of that angle is above this.
+  float sideways = 0;        ///< The share of a spot that does not fall off with the cosine from its axis.
+  DirtResponse dirt;
+  Channels channels = kMainChannel;
+  Channels shadowChannels = kMainChannel;
+  int skyTexture = -1;  ///< Where given, a sun shines only through sky of this texture.
+  int slide = -1;       ///< Where given, the picture that it projects, in LightPlan::slides.
 
   // Only the game reads these, when it lights models.
   static constexpr int kInAmbientCubes = 1;
