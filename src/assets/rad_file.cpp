@@ -6,7 +6,10 @@
 
 namespace mapc {
 
-std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
+namespace {
+
+/// Red, green, blue and brightness.
+std::optional<Eigen::Array4d> parseColour(std::string_view text, DynamicRange range) {
   std::array<double, 8> numbers{0, 0, 0, 255};
   const size_t count = parseNumbers(text, numbers).value_or(0);
   if (count == 1) {
@@ -14,14 +17,29 @@ std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
   } else if (count < 3) {
     return std::nullopt;
   }
-  const Eigen::Array4d colour(numbers.data() + (count == 8 && range == DynamicRange::High ? 4 : 0));
+  return Eigen::Array4d(numbers.data() + (count == 8 && range == DynamicRange::High ? 4 : 0));
+}
+
+}  // namespace
+
+std::optional<Rgb> parseLinearLight(std::string_view text) {
+  const std::optional<Eigen::Array4d> colour = parseColour(text, DynamicRange::Low);
+  if (!colour) return std::nullopt;
+  const Eigen::Array4d held = colour->max(-1e6).min(1e6);
+  return (held.head<3>() * held[3] / 255).max(-1e6).min(1e6).cast<float>();
+}
+
+std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
+  const std::optional<Eigen::Array4d> parsed = parseColour(text, range);
+  if (!parsed) return std::nullopt;
+  const Eigen::Array4d& colour = *parsed;
   if ((colour < 0).any()) return Rgb::Zero();
   const Rgb intensity = ((colour.head<3>() / 255).pow(2.2) * colour[3] / 255).cast<float>();
   return intensity.allFinite() ? std::optional(intensity) : std::nullopt;
 }
 
 void addTextureLights(std::string_view text, const std::string& file, DynamicRange range, TextureLights& lights,
-                      Diagnostics& diagnostics) {
+                      Diagnostics& diagnostics, Family family) {
   text = withoutByteOrderMark(text);
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -40,7 +58,9 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
     const std::string_view name = line.substr(0, line.find_first_of(" \t"));
     // These two are about the shadows of props.
     if (name.empty() || equalIgnoringCase(name, "noshadow") || equalIgnoringCase(name, "forcetextureshadow")) continue;
-    if (const std::optional<Rgb> colour = parseLightColour(line.substr(name.size()), range)) {
+    line.remove_prefix(name.size());
+    if (const std::optional<Rgb> colour =
+            family == Family::Source ? parseLightColour(line, range) : parseLinearLight(line)) {
       std::string material = contentPath(name);
       std::erase(material, '"');
       lights[material] = *colour;

@@ -5,50 +5,139 @@
 #include <map>
 #include <set>
 
+#include "frontend/goldsrc_lights.h"
+#include "frontend/light_parts.h"
 #include "support/text.h"
 
 namespace mapc {
 namespace {
 
-/// Empty where the entity is not a switchable light.
-std::string switchName(const Entity& entity) {
-  const bool isBaked = lowerCase(entity.className()).starts_with("light") && !entity.is("light_dynamic");
-  return isBaked ? lowerCase(entity.value("targetname")) : "";
+/// GoldSrc's styles for a brush entity whose textures glow.
+constexpr int kOwnSwitch = -1;
+constexpr int kOwnSwitchOff = -2;
+constexpr int kNamedSwitch = -3;
+
+int styleOf(const Entity& entity, std::string_view key) { return parseInteger(entity.value(key)).value_or(0); }
+
+/// An entity's claim to a style.
+struct Switch {
+  std::string name;  ///< Empty where it makes none. Entities with one name share a style.
+  std::string_view key = "style";
+};
+
+/// No name in a map holds a line break.
+std::string privateName(const Entity& entity) { return fmt::format("\n{}", entity.value("model")); }
+
+Switch switchOf(const Entity& entity, const Target& target) {
+  std::string name(entity.value("targetname"));
+  const bool isLight = isLightClass(entity);
+  if (target.family == Family::Source) return {isLight && !entity.is("light_dynamic") ? lowerCase(name) : ""};
+  if (target.family == Family::Quake) {
+    if (isLight || styleOf(entity, "_switchableshadow") != 1) return {isLight ? name : ""};
+    return {name.empty() ? privateName(entity) : name, "switchshadstyle"};
+  }
+  const int style = styleOf(entity, "style");
+  if (!isLight && (style == kOwnSwitch || style == kOwnSwitchOff)) return {privateName(entity)};
+  if (const std::string_view used = entity.value("zhlt_usestyle"); !used.empty())
+    name = equalIgnoringCase(used, "null") ? "" : used;
+  return {isLight || style == kNamedSwitch ? name : ""};
+}
+
+/// The style of each name that has one in a built map.
+std::vector<std::pair<std::string, int>> stylesIn(const std::vector<Entity>& built, const Target& target) {
+  std::vector<std::pair<std::string, int>> styles;
+  for (const Entity& entity : built) {
+    const Switch claim = switchOf(entity, target);
+    const int style = std::abs(styleOf(entity, claim.key));
+    styles.emplace_back(claim.name, style);
+    if (target.family != Family::GoldSrc || isLightClass(entity)) continue;
+    // Once it has its number, a brush entity no longer says which kind of switch it asked for.
+    styles.emplace_back(privateName(entity), style);
+    styles.emplace_back(entity.value(entity.value("zhlt_usestyle").empty() ? "targetname" : "zhlt_usestyle"), style);
+  }
+  return styles;
+}
+
+void convertForGoldSrc(std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  for (Entity& entity : entities) {
+    if (entity.is("light_environment") || entity.is("info_sunlight")) {
+      // The game lights models along `angles`, whatever else aims the sun.
+      const Vec3 aim = goldSrcAimOf(entity, entities, diagnostics);
+      const auto degrees = [](double y, double x) {
+        return std::round(std::atan2(y, x) / radians(1) * 100) / 100 + 0.0;
+      };
+      const double yaw = aim.head<2>().norm() > 1e-9 ? degrees(aim.y(), aim.x()) : 0;
+      entity.set("angles",
+                 fmt::format("{:g} {:g} 0", degrees(aim.z(), aim.head<2>().norm()), yaw < 0 ? yaw + 360 : yaw));
+      entity.erase("pitch");
+      entity.erase("angle");
+    }
+    if (entity.is("light_shadow") || entity.is("light_bounce")) {
+      entity.set("convertfrom", lowerCase(entity.className()));
+    } else if (!entity.is("light_surface")) {
+      continue;
+    } else if (entity.value("_tex").empty()) {
+      entity.set("convertfrom", "light_surface");
+    }
+    std::string wanted(entity.value("convertto"));
+    if (!wanted.empty() && !lowerCase(wanted).starts_with("light")) {
+      diagnostics.error("bad-light", fmt::format("convertto is '{}', which is not a class of light", wanted),
+                        entity.source, placeOf(entity.origin()));
+    }
+    entity.set("classname", wanted.empty() ? "light" : wanted);
+    entity.erase("convertto");
+  }
+  // The game lights models by the last sun that it finds. A copy goes to the end, so that no entity changes its number.
+  for (size_t i = 0, count = entities.size(); i < count; ++i) {
+    if (!entities[i].is("info_sunlight")) continue;
+    Entity sun = entities[i];
+    sun.set("classname", "light_environment");
+    sun.set("_fake", "1");
+    if (std::ranges::count(entities, sun.pairs, &Entity::pairs) == 0) entities.push_back(std::move(sun));
+  }
 }
 
 }  // namespace
 
 void assignLightStyles(std::vector<Entity>& entities, const std::vector<Entity>& earlier, const Target& target,
                        Diagnostics& diagnostics) {
+  if (target.family == Family::GoldSrc) convertForGoldSrc(entities, diagnostics);
   std::map<std::string, int> styles;
-  for (const Entity& entity : entities) styles.emplace(switchName(entity), 0);
+  for (const Entity& entity : entities) styles.emplace(switchOf(entity, target).name, 0);
   styles.erase("");
 
   std::set<int> unused;
   for (int i = 0; i < target.limits.switchableStyles; ++i) unused.insert(target.firstSwitchableStyle + i);
-  for (const Entity& entity : earlier) {
-    const auto named = styles.find(switchName(entity));
-    const int style = parseInteger(entity.value("style")).value_or(0);
+  for (const auto& [name, style] : stylesIn(earlier, target)) {
+    const auto named = styles.find(name);
     if (named != styles.end() && named->second == 0 && unused.erase(style) > 0) named->second = style;
+  }
+  for (const Entity& entity : entities) {
+    if (target.family == Family::GoldSrc && entity.brushModel()) unused.erase(std::abs(styleOf(entity, "style")));
   }
 
   for (Entity& entity : entities) {
-    const auto named = styles.find(switchName(entity));
-    if (named == styles.end()) continue;
+    const Switch claim = switchOf(entity, target);
+    const int stated = styleOf(entity, claim.key);
+    const bool isGlowingBrush = target.family == Family::GoldSrc && !isLightClass(entity);
+    const auto named = styles.find(claim.name);
+    if (named == styles.end()) {
+      if (isGlowingBrush && stated == kNamedSwitch) entity.set("style", "0");
+      continue;
+    }
     if (named->second == 0) {
       if (unused.empty()) {
         diagnostics.error("limit",
-                          fmt::format("light '{}' is one name too many: {} can switch {} names of lights",
-                                      entity.value("targetname"), target.name, target.limits.switchableStyles),
+                          fmt::format("{} '{}' is one name too many: {} can switch {} names of lights",
+                                      isLightClass(entity) ? "light" : entity.className(), entity.value("targetname"),
+                                      target.name, target.limits.switchableStyles),
                           entity.source, placeOf(entity.origin()));
         continue;
       }
       named->second = unused.extract(unused.begin()).value();
     }
-    if (const int pattern = parseInteger(entity.value("style")).value_or(0); pattern != 0) {
-      entity.set("defaultstyle", std::to_string(pattern));
-    }
-    entity.set("style", std::to_string(named->second));
+    if (target.family == Family::Source && stated != 0) entity.set("defaultstyle", std::to_string(stated));
+    entity.set(claim.key, std::to_string(isGlowingBrush && stated == kOwnSwitchOff ? -named->second : named->second));
   }
 }
 

@@ -1,12 +1,11 @@
 #include "frontend/lights.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "assets/rad_file.h"
 #include "frontend/entity_keys.h"
+#include "frontend/light_parts.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -114,19 +113,11 @@ class LightReader {
   }
 
   [[nodiscard]] Vec3 direction() const {
-    if (const std::string_view name = entity_.value("target"); !name.empty()) {
-      const auto target = std::ranges::find_if(
-          all_, [&](const Entity& other) { return equalIgnoringCase(other.value("targetname"), name); });
-      if (target != all_.end() && target->origin() != entity_.origin()) {
-        return (target->origin() - entity_.origin()).normalized();
-      }
-      diagnostics_.warn("light-target", fmt::format("the light cannot aim at '{}', so it follows its angles", name),
-                        entity_.source, placeOf(entity_.origin()));
-    }
+    if (const Entity* target = targetOf(entity_, all_, diagnostics_))
+      return (target->origin() - entity_.origin()).normalized();
     const Vec3 angles = keys_.vector("angles").value_or(Vec3::Zero());
     const double pitch = keys_.number("pitch");
-    // Unlike every other entity's, a light's pitch is negative downward.
-    return rotationOf({-(pitch != 0 ? pitch : angles.x()), angles.y(), 0}).col(0);
+    return aimOf(angles.y(), pitch != 0 ? pitch : angles.x());
   }
 
   const Entity& entity_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "frontend/light_styles.h"
-#include "frontend/lights.h"
 #include "frontend/vmf.h"
 #include "lumps/editor_files.h"
 #include "lumps/vbsp.h"
@@ -64,7 +63,7 @@ void buildWhole(Job& job) {
   Level level = parse(job);
   assignLightStyles(level.entities, {}, job.target(), job.diagnostics());
   // A mistake in a light should not wait for vis to be found.
-  for (const DynamicRange range : rangesToBake({}, job)) readLights(level.entities, range, job.diagnostics());
+  checkLights(level.entities, job);
   job.finish(Stage::Parse);
   if (job.stopsAfter(Stage::Parse)) return;
 

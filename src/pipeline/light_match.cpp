@@ -4,35 +4,98 @@
 
 #include <algorithm>
 
+#include "frontend/light_keys.h"
+#include "frontend/light_parts.h"
 #include "frontend/lights.h"
+#include "support/text.h"
 
 namespace mapc {
+namespace {
 
-void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
-  const auto report = [&](const Entity& entity, std::string_view change) {
-    diagnostics.error("needs-light",
-                      fmt::format("this {} {} since the light was baked; use --only-light", entity.className(), change),
-                      entity.source, placeOf(entity.origin()));
-  };
+void reportChange(const Entity& entity, std::string_view change, Diagnostics& diagnostics) {
+  diagnostics.error("needs-light",
+                    fmt::format("this {} {} since the light was baked; use --only-light", entity.className(), change),
+                    entity.source, placeOf(entity.origin()));
+}
+
+/// Reports each of `wanted` that is not among `baked`, or else each of `baked` that is left over.
+template <class Item, class Alike>
+void compare(const std::vector<Item>& wanted, std::vector<Item> baked, const Alike& areAlike,
+             Diagnostics& diagnostics) {
+  bool isAnyNew = false;
+  for (const Item& item : wanted) {
+    const auto same = std::ranges::find_if(baked, [&](const Item& other) { return areAlike(item, other); });
+    if (same != baked.end()) {
+      baked.erase(same);
+    } else {
+      isAnyNew = true;
+      reportChange(*item.entity, "is new or has changed", diagnostics);
+    }
+  }
+  for (size_t i = 0; i < baked.size() && !isAnyNew; ++i)
+    reportChange(*baked[i].entity, "has been removed", diagnostics);
+}
+
+/// The keys of an entity that bear on light.
+struct BakedKeys {
+  const Entity* entity;
+  std::map<std::string, std::string> values;
+};
+
+bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, name) > 0;
+}
+
+BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Family family) {
+  const std::string className = lowerCase(entity.className());
+  const bool isLight = isLightClass(entity);
+  const bool isTable = family == Family::GoldSrc &&
+                       isAmong(className, {"info_texlights", "info_minlights", "info_smoothvalue", "info_translucent",
+                                           "info_angularfade", "info_chopscale", "info_compile_parameters"});
+  const bool isProp = className == "env_static" || entity.number("zhlt_studioshadow").value_or(0) != 0;
+  const bool isSurface = entity.brushModel() || &entity == &all.front();
+  BakedKeys keys{&entity, {}};
+  for (const auto& [written, value] : entity.pairs) {
+    const std::string key = lowerCase(written);
+    const bool isOfLight = isLightKey(family, key) || (family == Family::Quake && isLightKey(family, '_' + key));
+    if (isAmong(key, {"light_origin", "zhlt_copylight"}) || (isLight && key == "target")) {
+      const Entity* target = findNamed(all, value);
+      const bool isPlace = target != nullptr && !target->brushModel();
+      keys.values[key] = isPlace ? target->value("origin") : value;
+      keys.values["origin"] = entity.value("origin");
+    } else if ((isTable && key != "origin") ||
+               (isLight && (isOfLight || isAmong(key, {"origin", "style", "angles", "pitch", "angle"}))) ||
+               (isLight && family == Family::GoldSrc && key == "classname") ||
+               (isProp && isAmong(key, {"model", "origin", "angles", "angle", "scale", "xform", "body", "skin",
+                                        "zhlt_shadowmode"})) ||
+               (isSurface && isOfLight && !isAmong(key, {"wait", "delay", "angle", "mangle"})) ||
+               (isSurface && value != "0" && key == (family == Family::Quake ? "switchshadstyle" : "style"))) {
+      keys.values[key] = value;
+    }
+  }
+  if (isSurface && !keys.values.empty()) keys.values["model"] = entity.value("model");
+  if (family == Family::Quake && keys.values.contains("_shadow")) keys.values["alpha"] = entity.value("alpha");
+  return keys;
+}
+
+std::vector<BakedKeys> bakedKeysOf(const std::vector<Entity>& entities, Family family) {
+  std::vector<BakedKeys> all;
+  for (const Entity& entity : entities) {
+    if (BakedKeys keys = bakedKeysOf(entity, entities, family); !keys.values.empty()) all.push_back(std::move(keys));
+  }
+  return all;
+}
+
+void checkSourceLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
+  const auto report = [&](const Entity& entity, std::string_view change) { reportChange(entity, change, diagnostics); };
   for (const DynamicRange range : {DynamicRange::Low, DynamicRange::High}) {
     if (!world.lighting(range).isBaked()) continue;
     Diagnostics old;
-    std::vector<EntityLight> baked = readLights(world.entities, range, old);
-    bool isAnyNew = false;
-    for (const EntityLight& wanted : readLights(entities, range, diagnostics)) {
-      const auto same =
-          std::ranges::find_if(baked, [&](const EntityLight& other) { return shineAlike(wanted.light, other.light); });
-      if (same != baked.end()) {
-        baked.erase(same);
-      } else {
-        isAnyNew = true;
-        report(*wanted.entity, "is new or has changed");
-      }
-    }
-    for (size_t i = 0; i < baked.size() && !isAnyNew; ++i) report(*baked[i].entity, "has been removed");
+    compare(
+        readLights(entities, range, diagnostics), readLights(world.entities, range, old),
+        [](const EntityLight& a, const EntityLight& b) { return shineAlike(a.light, b.light); }, diagnostics);
   }
 
-  if (std::ranges::none_of(world.lightings, &Lighting::isBaked)) return;
   std::vector<const Entity*> owners = world.modelEntities();
   constexpr std::array kLightKeys{"_minlight", Entity::kShadowKey};
   for (const Entity& entity : entities) {
@@ -48,6 +111,19 @@ void checkBakedLight(const std::vector<Entity>& entities, const World& world, Di
   }
   for (const Entity* removed : owners) {
     if (removed != nullptr && removed->asksForShadows()) report(*removed, "has been removed, with its shadow,");
+  }
+}
+
+}  // namespace
+
+void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
+  if (std::ranges::none_of(world.lightings, &Lighting::isBaked)) return;
+  if (world.family == Family::Source) {
+    checkSourceLight(entities, world, diagnostics);
+  } else {
+    compare(
+        bakedKeysOf(entities, world.family), bakedKeysOf(world.entities, world.family),
+        [](const BakedKeys& a, const BakedKeys& b) { return a.values == b.values; }, diagnostics);
   }
 }
 

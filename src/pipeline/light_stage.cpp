@@ -2,53 +2,84 @@
 
 #include <algorithm>
 
-#include "assets/rad_file.h"
-#include "frontend/lights.h"
+#include "frontend/light_plans.h"
 #include "radiosity/radiosity.h"
 #include "support/files.h"
-#include "support/text.h"
 
 namespace mapc {
 namespace {
 
 constexpr std::array kRanges{DynamicRange::Low, DynamicRange::High};
 
-LightSources sourcesOf(const World& world, DynamicRange range, Job& job) {
-  LightSources sources;
-  for (const EntityLight& found : readLights(world.entities, range, job.diagnostics()))
-    sources.lights.push_back(found.light);
-
-  TextureLights glows;
-  addTextureLights(job.game.content.read("lights.rad").value_or(""), "lights.rad", range, glows, job.diagnostics());
-  const std::filesystem::path source = std::filesystem::absolute(job.options.source);
-  if (const auto own = CaselessFinder().find(source.parent_path(), source.stem().string() + ".rad")) {
-    addTextureLights(readFile(*own), own->string(), range, glows, job.diagnostics());
-  }
-  for (const World::Face& face : world.faces) {
-    const int texture = world.texinfos[face.texinfo].texture;
-    if (glows.empty() || sources.glowingTextures.contains(texture)) continue;
-    if (const auto glow = glows.find(contentPath(world.textures[texture].name)); glow != glows.end())
-      sources.glowingTextures[texture] = glow->second;
-  }
-  return sources;
-}
-
-bool shineAlike(const LightSources& a, const LightSources& b) {
-  return std::ranges::equal(a.lights, b.lights, [](const Light& x, const Light& y) { return shineAlike(x, y); }) &&
-         std::ranges::equal(a.glowingTextures, b.glowingTextures, [](const auto& x, const auto& y) {
-           return x.first == y.first && (x.second == y.second).all();
-         });
-}
-
-}  // namespace
-
 std::vector<DynamicRange> rangesToBake(const World& world, const Job& job) {
+  if (job.target().family != Family::Source) return {DynamicRange::Low};
   std::vector<DynamicRange> ranges = job.options.ranges;
   if (ranges.empty())
     std::ranges::copy_if(kRanges, std::back_inserter(ranges),
                          [&](DynamicRange range) { return world.lighting(range).isBaked(); });
   if (ranges.empty()) ranges.push_back(job.target().defaultRange);
   return ranges;
+}
+
+/// Later files override earlier ones: lights.rad, then the map's own, then those on the command line.
+TextureLights readRadFiles(DynamicRange range, Job& job) {
+  const Family family = job.target().family;
+  TextureLights glows;
+  const auto add = [&](std::string_view text, const std::string& file) {
+    addTextureLights(text, file, range, glows, job.diagnostics(), family);
+  };
+  const auto addFile = [&](const std::filesystem::path& file) { add(readFile(file), file.string()); };
+  const std::filesystem::path source = std::filesystem::absolute(job.options.source);
+  CaselessFinder finder;
+  const auto general = family == Family::GoldSrc ? finder.find(source.parent_path(), "lights.rad") : std::nullopt;
+  if (general) {
+    addFile(*general);
+  } else if (const std::optional<std::string> text = job.game.content.read("lights.rad")) {
+    add(*text, "lights.rad");
+  } else if (const auto working = finder.find(".", "lights.rad"); working && family == Family::GoldSrc) {
+    addFile(*working);
+  }
+  if (const auto own = finder.find(source.parent_path(), source.stem().string() + ".rad")) addFile(*own);
+  for (const std::filesystem::path& file : job.options.radFiles) addFile(file);
+  return glows;
+}
+
+LightPlan planOf(const World& world, DynamicRange range, Job& job) {
+  switch (job.target().family) {
+    case Family::Quake:
+      return planQuakeLight(world, job.diagnostics());
+    case Family::GoldSrc:
+      return planGoldSrcLight(world, readRadFiles(range, job), job.diagnostics());
+    default:
+      return planSourceLight(world, readRadFiles(range, job), range, job.diagnostics());
+  }
+}
+
+/// For two dynamic ranges of one world.
+bool shineAlike(const LightPlan& a, const LightPlan& b) {
+  return std::ranges::equal(a.lights, b.lights, [](const Light& x, const Light& y) { return shineAlike(x, y); }) &&
+         std::ranges::equal(a.faces, b.faces, [](const FaceRules& x, const FaceRules& y) {
+           return (x.glow.colour == y.glow.colour).all();
+         });
+}
+
+/// A game that lists its lights is also told which textures glow.
+void markGlowingTextures(const LightPlan& plan, World& world) {
+  std::vector<bool> glows(world.textures.size());
+  for (size_t face = 0; face < world.faces.size() && plan.listsLights; ++face) {
+    if ((plan.faces[face].glow.colour > 0).any()) glows[world.texinfos[world.faces[face].texinfo].texture] = true;
+  }
+  for (Texinfo& texinfo : world.texinfos) {
+    if (texinfo.texture >= 0 && glows[texinfo.texture]) texinfo.flags |= SurfaceFlags::Light;
+  }
+}
+
+}  // namespace
+
+void checkLights(const std::vector<Entity>& entities, Job& job) {
+  World bare;
+  bare.entities = entities;
+  for (const DynamicRange range : rangesToBake(bare, job)) planOf(bare, range, job);
 }
 
 void lightWorld(World& world, Job& job) {
@@ -60,23 +91,23 @@ void lightWorld(World& world, Job& job) {
   }
   for (Texinfo& texinfo : world.texinfos) texinfo.flags = without(texinfo.flags, SurfaceFlags::Light);
 
-  std::optional<LightSources> previous;
+  std::optional<LightPlan> previous;
   for (const DynamicRange range : ranges) {
-    const LightSources sources = sourcesOf(world, range, job);
-    for (Texinfo& texinfo : world.texinfos) {
-      if (sources.glowingTextures.contains(texinfo.texture)) texinfo.flags |= SurfaceFlags::Light;
-    }
-    if (sources.lights.empty() && sources.glowingTextures.empty()) {
+    LightPlan plan = planOf(world, range, job);
+    if (job.diagnostics().hasErrors()) return;
+    if (job.options.bounces) plan.bounces = job.options.bounces;
+    markGlowingTextures(plan, world);
+    if (!plan.hasLight()) {
       job.diagnostics().warn("no-lights", "the map has no lights, so the game will show it at full brightness",
                              {job.options.source.string()});
       world.lighting(range) = {};
-    } else if (previous && shineAlike(*previous, sources)) {
+    } else if (previous && shineAlike(*previous, plan)) {
       world.lighting(range) = world.lighting(ranges.front());
     } else {
-      world.lighting(range) = bakeLighting(world, sources, {job.options.quality, job.options.bounces}, job.target(),
-                                           job.runner, job.diagnostics());
+      world.lighting(range) =
+          bakeLighting(world, plan, job.options.quality, job.target(), job.runner, job.diagnostics());
     }
-    previous = sources;
+    previous = std::move(plan);
   }
 }
 

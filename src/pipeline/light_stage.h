@@ -5,8 +5,8 @@
 
 namespace mapc {
 
-/// The dynamic ranges that the job is to bake for this world.
-std::vector<DynamicRange> rangesToBake(const World& world, const Job& job);
+/// Reports the mistakes in lights that can be found before there is any geometry.
+void checkLights(const std::vector<Entity>& entities, Job& job);
 
 /// Bakes the light of the world's entities, and of the textures in the game's and the map's .rad files.
 void lightWorld(World& world, Job& job);

@@ -34,6 +34,7 @@ struct BuildOptions {
   const Target* target = nullptr;             ///< Else it is worked out.
   Quality quality = Quality::Normal;
   std::optional<int> bounces;
+  std::vector<std::filesystem::path> radFiles;  ///< Read after the usual ones.
   std::vector<DynamicRange> ranges;  ///< Else the target's usual one, or those of the BSP that is being relit.
   Stage stopAfter = Stage::Write;
   Redo redo;

@@ -74,7 +74,7 @@ class AmbientBaker {
     for (size_t first = 0; first < directions_.size(); first += kPacketSize) {
       for (int lane = 0; lane < kPacketSize; ++lane)
         packet.set(lane, point, directions_[first + lane], std::numeric_limits<float>::infinity());
-      scene_.rays.intersect(packet, firstLanes(kPacketSize));
+      scene_.look(packet, firstLanes(kPacketSize));
       for (int lane = 0; lane < kPacketSize; ++lane) {
         const Rgb& arriving = sent_[patches_.hitBy(packet, lane)];
         for (int axis = 0; axis < 3; ++axis) {
@@ -92,9 +92,8 @@ class AmbientBaker {
     SampleBlock block;
     for (int side = 0; side < 6; ++side) block.set(side, point, {axisOf(side), {}, {}, {}});
     LightWeights weights;
-    for (int index = 0; index < countOf(lights_); ++index) {
-      const Light& light = lights_[index];
-      if ((light.flags & Light::kInAmbientCubes) == 0 || !direct_.reaches(index, cluster)) continue;
+    for (const Light& light : lights_) {
+      if ((light.flags & Light::kInAmbientCubes) == 0 || !direct_.reaches(light, cluster)) continue;
       forEachBitOfWord(shine(scene_, light, block, weights).reached,
                        [&](int side) { cube[side] += weights.maps[0][side] * light.intensity; });
     }

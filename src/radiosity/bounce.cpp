@@ -47,6 +47,12 @@ std::vector<Indirect> bounceLight(const LitScene& scene, const Patches& patches,
   fresh[patches.sky()][3] = 0;
   for (size_t i = 0; i < count; ++i) received[i].head<3>() = primary.direct[i] + received[i][3] * primary.sky;
 
+  std::vector<Rgb> reflectivities;
+  for (const Receiver& receiver : scene.receivers) {
+    const int only = receiver.rules->bounceStyle;
+    reflectivities.push_back(only == 0 || only == primary.style ? receiver.reflectivity : Rgb::Zero());
+  }
+
   Convergence convergence;
   for (int bounce = 0; bounce < bounces.value_or(kMostBounces); ++bounce) {
     // Later bounces are faint and smooth, so each makes do with a quarter of the rays.
@@ -55,7 +61,7 @@ std::vector<Indirect> bounceLight(const LitScene& scene, const Patches& patches,
     Eigen::Array3d power = Eigen::Array3d::Zero();
     for (size_t i = 0; i < count; ++i) {
       const Patch& patch = patches.all()[i];
-      const Rgb& reflectivity = scene.receivers[patch.receiver].reflectivity;
+      const Rgb& reflectivity = reflectivities[patch.receiver];
       total[i] += fresh[i] = received[i] * Indirect(reflectivity[0], reflectivity[1], reflectivity[2], 0);
       power += fresh[i].head<3>().cast<double>() * patch.area;
     }

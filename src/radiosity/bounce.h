@@ -12,6 +12,7 @@ namespace mapc {
 struct PrimaryLight {
   std::span<const Rgb> direct;  ///< Per patch.
   Rgb sky;                      ///< Of an open sky.
+  int style;
 };
 
 /// All the light that leaves each patch, then the sky and black, such that gathering it once makes `bounces` bounces.

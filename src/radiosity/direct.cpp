@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <numbers>
 
+#include "radiosity/tiles.h"
+
 namespace mapc {
 namespace {
 
 /// Less than this, summed over a few dozen lights, still does not change a pixel of a black room.
 constexpr float kFaintest = 2e-5F;
-/// Luxels are traced in square tiles, a packet each.
-constexpr int kTileSide = 4;
-/// The width, in luxels, of the square over which a luxel is averaged where its light changes sharply.
-constexpr float kSoftness = 1.5F;
 /// Within this many luxels of a light, its falloff is too steep for one sample.
 constexpr float kNearLight = 3;
 
@@ -22,55 +20,20 @@ Vec2f footprintPoint(int lane) {
           turns - static_cast<float>(static_cast<int>(turns)) - 0.5F};
 }
 
-/// Aims each lane of a packet of rays to the sun at its own point of the sun's disc.
-void spreadOverSun(const Light& sun, SunPart part, RayPacket& rays) {
-  using Lanes = Eigen::Array<float, kPacketSize, 1>;
-  static const auto kPoints = [] {
-    std::array<std::array<Lanes, 2>, 3> points;
-    for (int i = 0; i < 3 * kPacketSize; ++i) {
-      const auto [set, lane] = std::div(i, kPacketSize);
-      // The halves make a spiral that thickens toward the rim, as Source's sun does. Next lanes are far apart.
-      const double height = set == 0 ? 0 : (2 * lane + set - 0.5) / (2 * kPacketSize);
-      const double angle =
-          2 * std::numbers::pi * (set == 0 ? 7.0 * lane / kPacketSize : std::numbers::phi * (2 * lane + set));
-      points[set][0][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::cos(angle));
-      points[set][1][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::sin(angle));
-    }
-    return points;
-  }();
-  const auto& [xs, ys] = kPoints.at(static_cast<size_t>(part));
-  const Vec3f u = sun.spread * sun.direction.unitOrthogonal();
-  const Vec3f v = sun.direction.cross(u);
-  for (int axis = 0; axis < 3; ++axis) Lanes::Map(rays.direction[axis].data()) += u[axis] * xs + v[axis] * ys;
-}
+Bounds sampledBounds(const Receiver& receiver) { return grown(receiver.bounds, receiver.luxelSize() + kSampleLift); }
 
-struct Tile {
-  SampleBlock block;
-  std::array<int, kPacketSize> luxels{};
-};
-
-/// Packs the sampled luxels into full packets, square by square.
-std::vector<Tile> tilesOf(const Receiver& receiver, const LuxelSamples& samples) {
-  std::vector<Tile> tiles;
-  tiles.reserve(receiver.luxelCount() / kPacketSize + 1);
-  std::array<Vec3f, kMostMaps> normals = receiver.mapNormals(receiver.normal);
-  int lane = 0;
-  for (int top = 0; top < receiver.height; top += kTileSide) {
-    for (int column = 0; column < receiver.width; ++column) {
-      // Bands run back and forth, so that a packet that spans two stays together.
-      const int s = top / kTileSide % 2 == 0 ? column : receiver.width - 1 - column;
-      for (int t = top; t < std::min(top + kTileSide, receiver.height); ++t) {
-        const int luxel = t * receiver.width + s;
-        if (!samples.isSampled(luxel)) continue;
-        if (lane == 0) tiles.emplace_back().block.maps = receiver.maps;
-        if (receiver.isSmooth()) normals = receiver.mapNormals(receiver.normalAt(luxel));
-        tiles.back().block.set(lane, samples.positions[luxel], normals);
-        tiles.back().luxels[lane] = luxel;
-        lane = (lane + 1) % kPacketSize;
-      }
-    }
+/// Whether the light would show on the receiver if nothing were in the way.
+bool isBright(const Light& light, const Receiver& receiver, const Bounds& sampled) {
+  const Reception& reception = receiver.rules->reception;
+  if (light.kind == Light::Kind::Sky || (light.channels & reception.channels) == 0) return false;
+  if (!receiver.isSmooth() && !reception.isTwoSided) {
+    // Light that wraps still gets to a wall that it runs along.
+    const bool isBehind = light.kind == Light::Kind::Sun
+                              ? -light.direction.dot(receiver.normal) <= std::max(light.horizon, -0.01F)
+                              : (light.origin - receiver.corner).dot(receiver.normal) <= 0;
+    if (isBehind) return false;
   }
-  return tiles;
+  return weightBound(light, sampled) * light.intensity.maxCoeff() > kFaintest;
 }
 
 /// Lights one receiver: first a ray per luxel and light, then a packet for each luxel at a shadow's edge.
@@ -91,7 +54,13 @@ class FaceLighter {
     bool anyShadowed = false;
     for (size_t i = 0; i < tiles_.size(); ++i) {
       lanes_[i] = shine(scene_, light, tiles_[i].block, weights_[i]);
-      anyLit |= lanes_[i].reached != 0;
+      const LaneMask lit = lanes_[i].reached | lanes_[i].filtered;
+      anyLit |= lit != 0;
+      if (light.dirt.scale > 0) {
+        forEachBitOfWord(lit, [&](int lane) {
+          weights_[i].maps[0][lane] *= samples_.cleanShare(tiles_[i].luxels[lane], light.dirt);
+        });
+      }
       // The edge of a spot's cone may be as sharp as a shadow's.
       if (light.kind == Light::Kind::Spot) lanes_[i].facing = tiles_[i].block.lanes;
       anyShadowed |= lanes_[i].reached != lanes_[i].facing;
@@ -106,6 +75,12 @@ class FaceLighter {
         });
       }
     }
+    for (size_t i = 0; i < tiles_.size(); ++i) {
+      forEachBitOfWord(lanes_[i].filtered, [&](int lane) {
+        addFiltered(light, weights_[i].filters[lane], weights_[i].maps[0][lane], tiles_[i].luxels[lane]);
+      });
+    }
+    if (light.isOneOfMany) return;
     const float near = light.kind == Light::Kind::Sun ? 0 : kNearLight * receiver_.luxelSize();
     if (anyShadowed || receiver_.bounds.exteriorDistance(light.origin.cast<double>()) < near)
       noteShadowEdges(light, near);
@@ -130,8 +105,15 @@ class FaceLighter {
     const Light* light;
     int luxel;
     float step;                            ///< The greatest weight of any lit luxel here: how much is at stake.
-    std::array<float, kMostMaps> weights;  ///< What the luxel got so far.
+    std::array<float, kMostMaps> weights;  ///< What the luxel got so far,
+    std::optional<Filter> filter;          ///< and through what.
   };
+
+  /// No bumped face meets a filter.
+  void addFiltered(const Light& light, const Filter& filter, float weight, int index) {
+    Rgb& luxel = lightmap_.luxelsOf(filter.style, receiver_)[index];
+    luxel = (luxel + weight * filter.tint * light.intensity).max(0.0F);
+  }
 
   /// Notes the luxels that have both lit and unlit ones about them, and those within `near` of the light.
   void noteShadowEdges(const Light& light, float near) {
@@ -163,8 +145,9 @@ class FaceLighter {
       }
       const int luxel = tiles_[tile].luxels[lane];
       if (most <= 0 || (least >= 0 && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)) return;
-      ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, most, {}});
-      if (*at > 0) {
+      ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, most, {}, {}});
+      if ((lanes_[tile].filtered >> lane & 1) != 0) edge.filter = weights_[tile].filters[lane];
+      if (*at > 0 || edge.filter) {
         for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[tile].maps[map][lane];
       }
     });
@@ -177,10 +160,11 @@ class FaceLighter {
     const bool isInner = samples_.kinds[luxel] == LuxelKind::Inner;
     const std::array<Vec3f, kMostMaps> normals = receiver_.mapNormals(receiver_.normalAt(luxel));
     block.maps = receiver_.maps;
+    block.reception = receiver_.rules->reception;
     block.lanes = 0;
     RayPacket ways;
     for (int lane = 0; lane < kPacketSize; ++lane) {
-      const Vec2f offset = kSoftness * footprintPoint(lane);
+      const Vec2f offset = scene_.plan.softness * footprintPoint(lane);
       if (!isInner && !samples_.surface.holds(inLuxels + offset)) continue;
       const Vec3f way = offset.x() * receiver_.stepS + offset.y() * receiver_.stepT;
       block.set(lane, middle + way, normals);
@@ -189,21 +173,28 @@ class FaceLighter {
     if (samples_.isObstructed() || !isInner) block.lanes = scene_.rays.unblocked(ways, block.lanes);
   }
 
-  void soften(const ShadowEdge& edge, const SampleBlock& footprint) {
+  void soften(ShadowEdge edge, const SampleBlock& footprint) {
+    const Light& light = *edge.light;
+    const auto points = static_cast<float>(std::popcount(footprint.lanes) * (light.spread > 0 ? 2 : 1));
+    if (points == 0) return;
+    if (edge.filter) addFiltered(light, *edge.filter, -std::exchange(edge.weights[0], 0), edge.luxel);
+    const float clean = samples_.cleanShare(edge.luxel, light.dirt);
     LightWeights weights;
     std::array<float, kMostMaps> sums{};
-    int points = 0;
     for (const SunPart part : {SunPart::FirstHalf, SunPart::SecondHalf}) {
-      points += std::popcount(footprint.lanes);
-      forEachBitOfWord(shine(scene_, *edge.light, footprint, weights, part).reached, [&](int lane) {
+      const LitLanes lanes = shine(scene_, light, footprint, weights, part);
+      forEachBitOfWord(lanes.reached, [&](int lane) {
         for (int map = 0; map < receiver_.maps; ++map) sums[map] += weights.maps[map][lane];
       });
-      if (edge.light->spread == 0) break;
+      forEachBitOfWord(lanes.filtered, [&](int lane) {
+        addFiltered(light, weights.filters[lane], clean * weights.maps[0][lane] / points, edge.luxel);
+      });
+      if (light.spread == 0) break;
     }
-    std::vector<Rgb>& luxels = lightmap_.luxelsOf(edge.light->style, receiver_);
-    for (int map = 0; map < receiver_.maps && points > 0; ++map) {
+    std::vector<Rgb>& luxels = lightmap_.luxelsOf(light.style, receiver_);
+    for (int map = 0; map < receiver_.maps; ++map) {
       Rgb& luxel = luxels[map * receiver_.luxelCount() + edge.luxel];
-      luxel += (sums[map] / static_cast<float>(points) - edge.weights[map]) * edge.light->intensity;
+      luxel += (clean * sums[map] / points - edge.weights[map]) * light.intensity;
       luxel = luxel.max(0.0F);
     }
   }
@@ -230,55 +221,83 @@ std::vector<Rgb>& Lightmap::luxelsOf(int style, const Receiver& receiver) {
       .luxels;
 }
 
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
-               SunPart part) {
-  RayPacket rays;
-  const LaneMask facing = weighLight(light, block, weights, rays);
-  if (facing == 0) return {0, 0};
-  if (light.kind != Light::Kind::Sun) return {facing, scene.rays.unblocked(rays, facing, RaySpread::Together)};
-  if (light.spread > 0) spreadOverSun(light, part, rays);
-  // What lies beyond the sky casts no shadow, so it is the first hit that counts.
-  scene.rays.intersect(rays, facing);
-  LaneMask reached = 0;
-  forEachBitOfWord(
-      facing, [&](int lane) { reached |= static_cast<LaneMask>(scene.tagHit(rays, lane) == LitScene::kSky) << lane; });
-  return {facing, reached};
-}
-
-DirectLight::DirectLight(const LitScene& scene, std::span<const Light> lights, float softenAbove)
+DirectLight::DirectLight(const LitScene& scene, std::span<const Light> lights, LightTree merged, float softenAbove)
     : scene_(scene),
-      lights_(lights),
+      merged_(std::move(merged)),
       softenAbove_(softenAbove),
       seesSky_(BitMatrix::wordsFor(scene.world.visibility.pvs.rows())) {
+  for (const Light& light : lights) byBlend_.at(static_cast<size_t>(light.blend)).push_back(&light);
   if (scene.world.visibility.empty()) return;
   for (const int cluster : scene.skyClusters) addBits(seesSky_, scene.world.visibility.pvs[cluster]);
 }
 
-bool DirectLight::reaches(int light, int cluster) const {
-  const Visibility& visibility = scene_.world.visibility;
-  if (visibility.empty()) return true;
-  if (lights_[light].kind == Light::Kind::Sun) return testBit(seesSky_, cluster);
+bool DirectLight::sees(int from, int cluster) const {
   // A light that lies on a wall may count as being in it.
-  return lights_[light].cluster < 0 || testBit(visibility.pvs[lights_[light].cluster], cluster);
+  return scene_.world.visibility.empty() || from < 0 || testBit(scene_.world.visibility.pvs[from], cluster);
 }
 
-bool DirectLight::mayLight(int index, const Receiver& receiver, const Bounds& sampled) const {
-  const Light& light = lights_[index];
-  if (light.kind == Light::Kind::Sky) return false;
-  const Vec3f toLight =
-      light.kind == Light::Kind::Sun ? Vec3f(-light.direction) : Vec3f(light.origin - receiver.corner);
-  if (!receiver.isSmooth() && toLight.dot(receiver.normal) <= 0) return false;
-  return std::ranges::any_of(receiver.clusters, [&](int cluster) { return reaches(index, cluster); }) &&
-         weightBound(light, sampled) * light.intensity.maxCoeff() > kFaintest;
+bool DirectLight::reaches(const Light& light, int cluster) const {
+  if ((light.shadowChannels & kMainChannel) == 0) return true;
+  if (light.kind != Light::Kind::Sun) return sees(light.cluster, cluster);
+  return scene_.world.visibility.empty() || testBit(seesSky_, cluster);
 }
 
-Lightmap DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples) const {
-  const Bounds sampled = grown(receiver.bounds, receiver.luxelSize() + kSampleLift);
+bool DirectLight::mayLight(const Light& light, const Receiver& receiver, const Bounds& sampled) const {
+  return isBright(light, receiver, sampled) &&
+         (receiver.seesAll ||
+          std::ranges::any_of(receiver.clusters, [&](int cluster) { return reaches(light, cluster); }));
+}
+
+Lightmap DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend) const {
+  const Bounds sampled = sampledBounds(receiver);
   FaceLighter lighter(scene_, receiver, samples);
-  for (int light = 0; light < countOf(lights_); ++light) {
-    if (mayLight(light, receiver, sampled)) lighter.add(lights_[light]);
+  for (const Light* light : lightsThat(blend)) {
+    if (mayLight(*light, receiver, sampled)) lighter.add(*light);
   }
+  if (blend != Light::Blend::Add) return std::move(lighter).finish(softenAbove_);
+  merged_.forEachSeenFrom(sampled, [&](const LightTree::Node& node) {
+    const auto isSeen = [&](int from) {
+      return std::ranges::any_of(receiver.clusters, [&](int cluster) { return sees(from, cluster); });
+    };
+    if (isBright(node.light, receiver, sampled) &&
+        (receiver.seesAll || std::ranges::any_of(merged_.clustersOf(node), isSeen)))
+      lighter.add(node.light);
+  });
   return std::move(lighter).finish(softenAbove_);
+}
+
+void DirectLight::raise(const Receiver& receiver, const LuxelSamples& samples, Lightmap& lightmap) const {
+  for (const Light* light : lightsThat(Light::Blend::Raise)) {
+    if (!mayLight(*light, receiver, sampledBounds(receiver))) continue;
+    FaceLighter lighter(scene_, receiver, samples);
+    lighter.add(*light);
+    for (const StyleLayer& layer : std::move(lighter).finish(softenAbove_).layers) {
+      std::vector<Rgb>& luxels = lightmap.luxelsOf(layer.style, receiver);
+      for (size_t i = 0; i < luxels.size(); ++i) luxels[i] = luxels[i].max(layer.luxels[i]);
+    }
+  }
+}
+
+std::map<int, Rgb> DirectLight::around(const Vec3f& point, const Reception& reception) const {
+  SampleBlock block;
+  block.reception = reception;
+  block.reception.isTwoSided = true;
+  // It may be within its own model, which must not shadow it.
+  block.reception.model = -1;
+  for (int axis = 0; axis < 3; ++axis) block.set(axis, point, {Vec3f::Unit(axis), {}, {}, {}});
+  const int cluster = scene_.clusterLitFrom(point);
+  std::map<int, Rgb> sums;
+  LightWeights weights;
+  for (const Light* light : lightsThat(Light::Blend::Add)) {
+    if (light->kind == Light::Kind::Sky || (light->channels & reception.channels) == 0 ||
+        (cluster >= 0 && !reaches(*light, cluster)))
+      continue;
+    const LitLanes lanes = shine(scene_, *light, block, weights);
+    float most = 0;
+    forEachBitOfWord(lanes.reached | lanes.filtered, [&](int lane) { most = std::max(most, weights.maps[0][lane]); });
+    if (most > 0) sums.try_emplace(light->style, Rgb::Zero()).first->second += most * light->intensity;
+  }
+  return sums;
 }
 
 }  // namespace mapc

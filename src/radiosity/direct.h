@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include "radiosity/light_weights.h"
+#include "radiosity/light_tree.h"
 #include "radiosity/luxel_samples.h"
+#include "radiosity/shine.h"
 
 namespace mapc {
 
@@ -26,32 +28,31 @@ struct Lightmap {
 class DirectLight {
  public:
   /// Luxels at the edge of a shadow are softened where the light makes over `softenAbove` of their brightness.
-  DirectLight(const LitScene& scene, std::span<const Light> lights, float softenAbove);
+  DirectLight(const LitScene& scene, std::span<const Light> lights, LightTree merged, float softenAbove);
 
-  /// Leaves black the luxels that have no sample.
-  [[nodiscard]] Lightmap onto(const Receiver& receiver, const LuxelSamples& samples) const;
+  [[nodiscard]] bool has(Light::Blend blend) const { return !lightsThat(blend).empty(); }
+  /// The sum of the lights that blend in one way. Leaves black the luxels that have no sample.
+  [[nodiscard]] Lightmap onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend) const;
+  /// Applies the lights that raise what is darker.
+  void raise(const Receiver& receiver, const LuxelSamples& samples, Lightmap& lightmap) const;
+  /// By style, the light at a point that faces every way.
+  [[nodiscard]] std::map<int, Rgb> around(const Vec3f& point, const Reception& reception) const;
 
   /// Whether the light may shine into the cluster.
-  [[nodiscard]] bool reaches(int light, int cluster) const;
+  [[nodiscard]] bool reaches(const Light& light, int cluster) const;
 
  private:
-  [[nodiscard]] bool mayLight(int light, const Receiver& receiver, const Bounds& sampled) const;
+  [[nodiscard]] const std::vector<const Light*>& lightsThat(Light::Blend blend) const {
+    return byBlend_.at(static_cast<size_t>(blend));
+  }
+  [[nodiscard]] bool sees(int from, int cluster) const;
+  [[nodiscard]] bool mayLight(const Light& light, const Receiver& receiver, const Bounds& sampled) const;
 
   const LitScene& scene_;
-  std::span<const Light> lights_;
+  std::array<std::vector<const Light*>, 3> byBlend_;
+  LightTree merged_;
   float softenAbove_;
   std::vector<BitMatrix::Word> seesSky_;
 };
-
-/// Weighs a light at some samples, and returns the lanes that face it and, of those, the ones that it reaches.
-struct LitLanes {
-  LaneMask facing;
-  LaneMask reached;
-};
-/// Which points of a wide sun the lanes look at.
-enum class SunPart { Rim, FirstHalf, SecondHalf };
-
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
-               SunPart part = SunPart::Rim);
 
 }  // namespace mapc

@@ -124,7 +124,7 @@ std::vector<Indirect> spreadIndirect(const LitScene& scene, const Patches& patch
   const Receiver& face = scene.receivers[receiver];
   IndirectFilter filter(scene, patches, light, receiver, samples.isObstructed());
   Spreader spreader(filter, face, samples);
-  const CellCounts cells = cellCounts(face, patches.luxelsPerSide());
+  const CellCounts cells = cellCounts(face, patches.gridOf(receiver).luxelsPerSide);
   const std::vector<int> columns = gridLines(face.width, cells[0]);
   const std::vector<int> rows = gridLines(face.height, cells[1]);
   for (size_t row = 1; row < rows.size(); ++row) {

@@ -28,7 +28,7 @@ IndirectFilter::IndirectFilter(const LitScene& scene, const Patches& patches, st
       receiver_(scene.receivers[index]),
       index_(index),
       isObstructed_(isObstructed),
-      radius_(kRadius * static_cast<float>(patches.luxelsPerSide()) * receiver_.luxelSize()),
+      radius_(kRadius * static_cast<float>(patches.gridOf(index).luxelsPerSide) * receiver_.luxelSize()),
       across_((receiver_.width > receiver_.height ? receiver_.stepS : receiver_.stepT).normalized()) {
   // A flat face looks only along its plane.
   const Vec3 thin = 1 - receiver_.normal.cast<double>().array().square();

@@ -23,10 +23,12 @@ HWY_INLINE Values all(float value) { return hn::Set(PacketLanes(), value); }
 HWY_INLINE Values saturate(Values value) { return hn::Min(hn::Max(value, all(0)), all(1)); }
 
 HWY_INLINE Values falloffAt(const Falloff& falloff, Values distance) {
-  const Values capped = hn::Min(hn::Max(distance, all(1)), all(falloff.capDistance));
+  const Values capped = hn::Min(hn::Max(distance, all(falloff.nearDistance)), all(falloff.capDistance));
   const Values divisor =
       hn::MulAdd(hn::MulAdd(all(falloff.quadratic), capped, all(falloff.linear)), capped, all(falloff.constant));
-  const Values strength = hn::Div(all(1), hn::Max(divisor, all(1e-12F)));
+  Values strength = hn::Div(all(1), hn::Max(divisor, all(1e-12F)));
+  if (falloff.range != Falloff::kNever)
+    strength = hn::Mul(strength, saturate(hn::NegMulAdd(distance, all(1 / falloff.range), all(1))));
   if (falloff.fadeEnd == Falloff::kNever) return strength;
   const Values t =
       saturate(hn::Mul(hn::Sub(all(falloff.fadeEnd), distance), all(1 / (falloff.fadeEnd - falloff.fadeStart))));
@@ -34,14 +36,30 @@ HWY_INLINE Values falloffAt(const Falloff& falloff, Values distance) {
   return hn::Mul(strength, quintic);
 }
 
+/// Of a value that is not negative.
+HWY_INLINE Values raised(Values value, float exponent) {
+  const PacketLanes d;
+  const Values power = hn::Exp(d, hn::Max(hn::Mul(all(exponent), hn::Log(d, hn::Max(value, all(1e-20F)))), all(-80)));
+  return hn::IfThenElseZero(hn::Gt(value, all(0)), power);
+}
+
+/// A cosine of which `share` is taken to be 1.
+HWY_INLINE Values flattened(Values cosine, float share) {
+  return hn::MulAdd(hn::Max(cosine, all(0)), all(1 - share), all(share));
+}
+
 HWY_INLINE Values coneAt(const Light& light, Values cosine) {
   const Values share = saturate(
       hn::Mul(hn::Sub(cosine, all(light.cosOuter)), all(1 / std::max(light.cosInner - light.cosOuter, 1e-9F))));
-  if (light.exponent == 0 || light.exponent == 1) return hn::Mul(cosine, share);
-  const PacketLanes d;
-  const Values power =
-      hn::Exp(d, hn::Max(hn::Mul(all(light.exponent), hn::Log(d, hn::Max(share, all(1e-20F)))), all(-80)));
-  return hn::IfThenElseZero(hn::Gt(share, all(0)), hn::Mul(cosine, power));
+  return light.exponent == 0 || light.exponent == 1 ? share : raised(share, light.exponent);
+}
+
+/// The share that a surface takes of light that strikes it with this cosine.
+HWY_INLINE Values takenAt(const Light& light, const Reception& reception, Values cosine) {
+  if (reception.isTwoSided) cosine = hn::Abs(cosine);
+  Values taken = hn::IfThenElseZero(hn::Gt(cosine, all(light.horizon)), flattened(cosine, light.wrap));
+  if (reception.power != 1) taken = raised(taken, reception.power);
+  return hn::Mul(taken, all(reception.scale));
 }
 
 LaneMask weighLanes(const Light& light, const SampleBlock& block, LightWeights& weights, RayPacket& rays) {
@@ -60,22 +78,26 @@ LaneMask weighLanes(const Light& light, const SampleBlock& block, LightWeights& 
       const Values squared = hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, hn::MulAdd(dz, dz, all(1e-12F))));
       distance = hn::Sqrt(squared);
       const Values inverse = hn::Div(all(1), distance);
-      const Values cosine = hn::Max(hn::Mul(hn::MulAdd(x, dx, hn::MulAdd(y, dy, hn::Mul(z, dz))), inverse), all(0));
+      const Values cosine = hn::Mul(hn::MulAdd(x, dx, hn::MulAdd(y, dy, hn::Mul(z, dz))), inverse);
       x = hn::Mul(dx, inverse);
       y = hn::Mul(dy, inverse);
       z = hn::Mul(dz, inverse);
       // A surface light is taken for a disc, whose light, unlike a point's, stays finite close up.
       strength = light.kind == Light::Kind::Surface
-                     ? hn::Div(cosine, hn::Add(squared, all(light.area / std::numbers::pi_v<float>)))
+                     ? hn::Div(hn::Max(cosine, all(0)), hn::Add(squared, all(light.area / std::numbers::pi_v<float>)))
                      : falloffAt(light.falloff, distance);
-      if (light.kind == Light::Kind::Spot) strength = hn::Mul(strength, coneAt(light, cosine));
+      if (light.kind == Light::Kind::Spot) {
+        strength = hn::Mul(strength, hn::Mul(flattened(cosine, light.sideways), coneAt(light, cosine)));
+      } else if (light.kind == Light::Kind::Surface && light.cosInner > 0) {
+        strength = hn::Mul(strength, coneAt(light, cosine));
+      }
     }
 
     for (int map = 0; map < block.maps; ++map) {
       const auto& [nx, ny, nz] = block.normals[map];
       const Values facing =
           hn::MulAdd(x, hn::Load(d, &nx[i]), hn::MulAdd(y, hn::Load(d, &ny[i]), hn::Mul(z, hn::Load(d, &nz[i]))));
-      const Values weight = hn::Mul(strength, hn::Max(facing, all(0)));
+      const Values weight = hn::Mul(strength, takenAt(light, block.reception, facing));
       hn::Store(weight, d, &weights.maps[map][i]);
       if (map > 0) continue;
       // A tilted map gets nothing from a light that is below the surface itself.
@@ -115,7 +137,7 @@ float weightBound(const Light& light, const Bounds& box) {
   if (light.kind == Light::Kind::Sun) return 1;
   const Vec3 origin = light.origin.cast<double>();
   const auto distance = static_cast<float>(box.exteriorDistance(origin));
-  if (light.kind != Light::Kind::Point &&
+  if (light.kind != Light::Kind::Point && light.cosOuter >= 0 &&
       Plane::through(origin, light.direction.cast<double>()).distancesTo(box).second <= 0)
     return 0;
   if (light.kind == Light::Kind::Surface) return 1 / (distance * distance + light.area / std::numbers::pi_v<float>);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geometry/ray_scene.h"
 #include "radiosity/receiver.h"
+#include "radiosity/screens.h"
 
 namespace mapc {
 
@@ -11,6 +11,7 @@ struct alignas(64) SampleBlock {
   std::array<std::array<RayPacket::Lanes, 3>, kMostMaps> normals{};
   LaneMask lanes = 0;
   int maps = 1;
+  Reception reception;
 
   void set(int lane, const Vec3f& point, const std::array<Vec3f, kMostMaps>& facing) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -24,6 +25,7 @@ struct alignas(64) SampleBlock {
 /// Per map and lane, the share of a light's intensity that arrives.
 struct alignas(64) LightWeights {
   std::array<RayPacket::Lanes, kMostMaps> maps;
+  Filters filters;  ///< See LitLanes.
 };
 
 /// Works out the weights as if nothing were in the way, and aims a shadow ray from each sample at the light.

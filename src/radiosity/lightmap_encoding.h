@@ -13,6 +13,6 @@ struct EncodedLightmap {
   bool lostStyles = false;  ///< More styles reached it than a face can have, and the dimmest were dropped.
 };
 
-EncodedLightmap encodeLightmap(const Receiver& receiver, const LuxelSamples& samples, Lightmap lightmap);
+EncodedLightmap encodeLightmap(const Receiver& receiver, const std::optional<ToneCurve>& tone, Lightmap lightmap);
 
 }  // namespace mapc

@@ -59,7 +59,8 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
 LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   const Vec3 lift = kSampleLift * receiver.normal.cast<double>();
   const Bounds onFace = receiver.bounds.translated(lift);
-  const std::vector<const ShadowBrush*> nearby = scene.brushesTouching(receiver.boundsWithin(1, 0).translated(lift));
+  std::vector<const ShadowBrush*> nearby;
+  if (receiver.rules->canBeBuried) nearby = scene.brushesTouching(receiver.boundsWithin(1, 0).translated(lift));
 
   LuxelSamples samples;
   samples.surface = FlatSurface(scene, receiver);
@@ -87,8 +88,9 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   const Vec3 inset =
       (1 - receiver.normal.cast<double>().array().abs()).min(onFace.sizes().array() / 4) * kWallClearance / 2;
   const Eigen::AlignedBox3f core = Bounds(onFace.min() + inset, onFace.max() - inset).cast<float>();
-  std::ranges::copy_if(nearby, std::back_inserter(samples.standing),
-                       [&](const ShadowBrush* brush) { return brush->bounds.intersects(core); });
+  std::ranges::copy_if(nearby, std::back_inserter(samples.standing), [&](const ShadowBrush* brush) {
+    return brush->bounds.intersects(core) && (!brush->isCell || brush->buriesAnyOf(receiver.inner()));
+  });
   for (const ShadowBrush* brush : samples.standing) {
     for (int luxel = 0; luxel < receiver.luxelCount(); ++luxel) {
       if (brush->buries(samples.positions[luxel])) samples.kinds[luxel] = LuxelKind::Buried;

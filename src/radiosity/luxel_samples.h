@@ -15,6 +15,12 @@ struct LuxelSamples {
   FlatSurface surface;
   std::vector<const ShadowBrush*> standing;  ///< The brushes that stand on the face.
 
+  std::vector<float> occlusion;  ///< See occlusionOf().
+
+  /// The share of a light that dirt leaves at a luxel.
+  [[nodiscard]] float cleanShare(size_t luxel, const DirtResponse& response) const {
+    return occlusion.empty() ? 1 : response.shareAt(occlusion[luxel]);
+  }
   [[nodiscard]] bool isSampled(int luxel) const { return kinds[luxel] <= LuxelKind::Rim; }
   [[nodiscard]] bool isObstructed() const { return !standing.empty(); }
   /// For a point on the face.

@@ -4,17 +4,25 @@
 
 namespace mapc {
 Patches::Patches(const LitScene& scene, std::span<const LuxelSamples> samples, int luxelsPerSide, Runner& runner)
-    : scene_(scene), luxelsPerSide_(luxelsPerSide) {
+    : scene_(scene) {
+  const auto sideOf = [&](size_t receiver) {
+    const float side = static_cast<float>(luxelsPerSide) * scene.receivers[receiver].rules->patchScale;
+    return static_cast<int>(std::lround(std::clamp(side, 1.0F, 64.0F)));
+  };
   std::vector<PatchLayout> found(scene.receivers.size());
-  runner.forEach("patches", countOf(found), [&](int i) { found[i] = layPatches(scene, i, samples[i], luxelsPerSide); });
+  runner.forEach("patches", countOf(found), [&](int i) { found[i] = layPatches(scene, i, samples[i], sideOf(i)); });
 
   for (size_t i = 0; i < found.size(); ++i) {
     const Receiver& receiver = scene.receivers[i];
     const CellCounts cells = found[i].cells;
     const Vec2f perLuxel = Eigen::Array2i(cells[0], cells[1]).cast<float>() /
                            Eigen::Array2i(receiver.width - 1, receiver.height - 1).max(1).cast<float>();
-    grids_.push_back(
-        {cells, perLuxel, found[i].isByLuxel, countOf(patchOfCell_), {countOf(patches_), countOf(found[i].patches)}});
+    grids_.push_back({cells,
+                      perLuxel,
+                      found[i].isByLuxel,
+                      countOf(patchOfCell_),
+                      {countOf(patches_), countOf(found[i].patches)},
+                      sideOf(i)});
     for (const int patch : found[i].patchOfCell) patchOfCell_.push_back(patch < 0 ? -1 : countOf(patches_) + patch);
     patches_.insert(patches_.end(), found[i].patches.begin(), found[i].patches.end());
   }

@@ -20,12 +20,11 @@ class Patches {
     bool isByLuxel;  ///< Each luxel is the middle of a cell of its own.
     int firstCell;
     Range patches;
+    int luxelsPerSide;
   };
 
   [[nodiscard]] const std::vector<Patch>& all() const { return patches_; }
   [[nodiscard]] const Grid& gridOf(int receiver) const { return grids_[receiver]; }
-  [[nodiscard]] int luxelsPerSide() const { return luxelsPerSide_; }
-
   /// Two numbers after the last patch stand for what is not a patch.
   [[nodiscard]] int sky() const { return countOf(patches_); }
   [[nodiscard]] int black() const { return countOf(patches_) + 1; }
@@ -42,7 +41,7 @@ class Patches {
   /// What a traced ray found.
   [[nodiscard]] int hitBy(const RayPacket& packet, int lane) const {
     const int tag = scene_.tagHit(packet, lane);
-    if (tag < 0) return tag == LitScene::kSky ? sky() : black();
+    if (tag < 0) return LitScene::isSky(tag) ? sky() : black();
     if (!packet.hitFront(lane)) return black();
     const Receiver& receiver = scene_.receivers[tag];
     Vec2f luxel = receiver.toLuxels(packet.hitPoint(lane));
@@ -59,7 +58,6 @@ class Patches {
 
  private:
   const LitScene& scene_;
-  int luxelsPerSide_;
   std::vector<Grid> grids_;
   std::vector<int> patchOfCell_;
   std::vector<Patch> patches_;

@@ -26,21 +26,9 @@ std::vector<Vec3f> innerOutline(const Winding& corners, const Vec3f& normal) {
 
 }  // namespace
 
-bool castsShadows(size_t model, const Entity* entity) {
-  return model == 0 || (entity != nullptr && entity->asksForShadows());
-}
-
-Eigen::Isometry3d placementOf(size_t model, const Entity* entity) {
-  Eigen::Isometry3d placement = Eigen::Isometry3d::Identity();
-  if (model == 0 || entity == nullptr) return placement;
-  placement.translate(entity->origin());
-  if (castsShadows(model, entity)) placement.rotate(rotationOf(entity->vector("angles").value_or(Vec3::Zero())));
-  return placement;
-}
-
-Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& placement,
-                   std::span<const int> cornerNormals)
-    : face(faceIndex) {
+Receiver::Receiver(const World& world, const LightPlan& plan, int faceIndex, std::span<const Vec3f> cornerNormals)
+    : face(faceIndex), rules(&plan.faces[faceIndex]) {
+  const Eigen::Isometry3d& placement = plan.models[rules->reception.model].placement;
   const World::Face& stored = world.faces[face];
   const Texinfo& texinfo = world.texinfos[stored.texinfo];
   const Plane plane = world.plane(stored.plane);
@@ -49,7 +37,7 @@ Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& p
   width = stored.luxelSpan[0] + 1;
   height = stored.luxelSpan[1] + 1;
   maps = texinfo.mapsPerStyle();
-  reflectivity = world.textures[texinfo.texture].reflectivity.max(0.0F).min(kMostReflectivity);
+  reflectivity = rules->reflectivity.max(0.0F).min(kMostReflectivity);
   textureS_ = turn * texinfo.texels[0].vector().cast<float>();
   isMirrored_ = texinfo.texels[0].vector().cross(texinfo.texels[1].vector()).dot(plane.normal) < 0;
 
@@ -68,19 +56,35 @@ Receiver::Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& p
   winding = world.windingOf(stored);
   for (Vec3& point : winding) point = placement * point;
   bounds = boundsOf(winding);
-  if (std::ranges::any_of(cornerNormals, [&](int index) {
-        return world.normals[index].dot(world.planes[stored.plane].normal) < 0.9999F;
-      })) {
+  if (std::ranges::any_of(cornerNormals,
+                          [&](const Vec3f& other) { return other.dot(world.planes[stored.plane].normal) < 0.9999F; })) {
     middle_ = toLuxels(centre(winding).cast<float>());
     for (size_t i = 0; i < winding.size(); ++i) {
-      fan_.push_back(
-          {toLuxels(winding[i].cast<float>()) - middle_, turn * world.normals[cornerNormals[winding.size() - 1 - i]]});
+      fan_.push_back({toLuxels(winding[i].cast<float>()) - middle_, turn * cornerNormals[winding.size() - 1 - i]});
+      middleNormal_ += fan_.back().normal;
     }
+    middleNormal_ = plan.smoothsByArea ? middleNormal_.normalized() : normal;
   }
   Winding corners = winding;
   keepCorners(corners);
   if (!corners.empty()) winding = std::move(corners);
   inner_ = innerOutline(winding, normal);
+}
+
+Receiver Receiver::turnedRound() const {
+  constexpr float kThickness = 2;
+  Receiver turned = *this;
+  turned.isBack = true;
+  turned.twin = -1;
+  turned.normal = -normal;
+  turned.corner -= (kThickness + 2 * kSampleLift) * normal;
+  for (Vec3& point : turned.winding) point -= kThickness * normal.cast<double>();
+  std::ranges::reverse(turned.winding);
+  turned.bounds = boundsOf(turned.winding);
+  turned.middleNormal_ = -middleNormal_;
+  for (Spoke& spoke : turned.fan_) spoke.normal = -spoke.normal;
+  turned.inner_ = innerOutline(turned.winding, turned.normal);
+  return turned;
 }
 
 Vec3f Receiver::nearestSamplePoint(const Vec3f& point) const {
@@ -98,7 +102,7 @@ Vec3f Receiver::nearestSamplePoint(const Vec3f& point) const {
 
 Vec3f Receiver::normalAt(int luxel) const {
   if (!isSmooth()) return normal;
-  // The face is a fan of triangles about its middle, where the normal is the face's own.
+  // The face is a fan of triangles about its middle.
   const Vec2f offset = Vec2f(luxel % width, std::div(luxel, width).quot) - middle_;
   for (size_t i = 0; i < fan_.size(); ++i) {
     const Spoke& a = fan_[i];
@@ -111,7 +115,8 @@ Vec3f Receiver::normalAt(int luxel) const {
     // It turns on past the edge, so that it meets the neighbour's there once the luxels are blended.
     constexpr float kFarthest = 2.5F;
     const float scale = 1 / std::max(1.0F, (towardA + towardB) / kFarthest);
-    return (normal + scale * (towardA * (a.normal - normal) + towardB * (b.normal - normal))).normalized();
+    return (middleNormal_ + scale * (towardA * (a.normal - middleNormal_) + towardB * (b.normal - middleNormal_)))
+        .normalized();
   }
   return normal;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "world/light_plan.h"
 #include "world/world.h"
 
 namespace mapc {
@@ -15,17 +16,15 @@ inline constexpr float kWallClearance = 0.5F;
 
 inline constexpr int kMostMaps = 4;
 
-bool castsShadows(size_t model, const Entity* entity);
-/// Where a model is lit. Many classes use their angles for something else, so as in Source,
-/// those count only for an entity that casts shadows.
-Eigen::Isometry3d placementOf(size_t model, const Entity* entity);
-
 /// A face that gets a lightmap, where it stands in the world. Luxel space counts luxels from its lightmap's corner.
 struct Receiver {
   /// `cornerNormals` are in the order of the face's edges, or absent.
-  Receiver(const World& world, int faceIndex, const Eigen::Isometry3d& placement, std::span<const int> cornerNormals);
+  Receiver(const World& world, const LightPlan& plan, int faceIndex, std::span<const Vec3f> cornerNormals);
+  /// The other side of a thin translucent brush, with the same luxels.
+  [[nodiscard]] Receiver turnedRound() const;
 
   int face;
+  const FaceRules* rules;
   Vec3f normal;
   Winding winding;  ///< Its true corners.
   Bounds bounds;
@@ -33,8 +32,10 @@ struct Receiver {
   int height;
   int maps;
   Rgb reflectivity;
-  float minLight = 0;
   std::vector<int> clusters;  ///< Those that it looks into.
+  bool seesAll = false;       ///< The PVS of those may leave out lights that reach it.
+  bool isBack = false;
+  int twin = -1;  ///< The receiver that is this one turned round.
 
   Vec3f corner;  ///< Where luxel (0, 0) is sampled.
   Vec3f stepS;
@@ -56,6 +57,9 @@ struct Receiver {
   /// For a point that is off the face, or nearly so, the nearest at which light can be sampled.
   [[nodiscard]] Vec3f nearestSamplePoint(const Vec3f& point) const;
 
+  /// The part that is clear of the edges, at the height of the samples.
+  [[nodiscard]] std::span<const Vec3f> inner() const { return inner_; }
+
   [[nodiscard]] bool isSmooth() const { return !fan_.empty(); }
   /// The smoothed normal at a luxel itself, wherever its sample had to be taken.
   [[nodiscard]] Vec3f normalAt(int luxel) const;
@@ -72,8 +76,9 @@ struct Receiver {
   Vec3f textureS_;
   bool isMirrored_;
   Vec2f middle_ = Vec2f::Zero();
+  Vec3f middleNormal_ = Vec3f::Zero();
   std::vector<Spoke> fan_;
-  std::vector<Vec3f> inner_;  ///< The part that is clear of the edges, at the height of the samples.
+  std::vector<Vec3f> inner_;
 };
 
 }  // namespace mapc

@@ -1,34 +1,78 @@
 // Rays are traced against the faces themselves, so that a hit says at once whose light it finds. What casts a
-// shadow without being drawn is added from the brushes' sides.
+// shadow without being drawn is added from the brushes' sides, or from the solid leaves of a map that has no brushes.
 
 #include "radiosity/scene.h"
 
 #include <algorithm>
 
 #include "geometry/tolerances.h"
+#include "radiosity/smooth_normals.h"
+#include "radiosity/solid_cells.h"
+#include "world/texels.h"
 
 namespace mapc {
+namespace {
+
+/// The same projection for a surface that has moved.
+Projection moved(Projection projection, const Eigen::Isometry3d& placement) {
+  for (ProjectionAxis& axis : projection) {
+    const Plane plane = Plane{axis.vector(), -axis.offset}.moved(placement);
+    Vec3f::Map(axis.direction.data()) = plane.normal.cast<float>();
+    axis.offset = static_cast<float>(-plane.dist);
+  }
+  return projection;
+}
+
+}  // namespace
+
 bool ShadowBrush::buries(const Vec3f& point) const {
   if (!bounds.contains(point)) return false;
   const Eigen::Vector4f extended = point.homogeneous();
   return std::ranges::all_of(planes, [&](const Eigen::Vector4f& plane) { return plane.dot(extended) <= kMargin; });
 }
 
-LitScene::LitScene(const World& source)
-    : world(source), tree(source.treeOf(source.models.front())), beyond_(source.isSealed() ? kBlack : kSky) {
-  const std::vector<const Entity*> entities = world.modelEntities();
+bool ShadowBrush::buriesAnyOf(std::span<const Vec3f> corners) const {
+  const auto clears = [&](const Eigen::Vector4f& plane) {
+    return std::ranges::all_of(corners, [&](const Vec3f& point) { return plane.dot(point.homogeneous()) > kMargin; });
+  };
+  if (std::ranges::any_of(planes, clears)) return false;
+  Winding inside;
+  for (const Vec3f& point : corners) inside.emplace_back(point.cast<double>());
+  for (const Eigen::Vector4f& plane : planes) keepBehind(inside, {plane.head<3>().cast<double>(), kMargin - plane[3]});
+  return !inside.empty();
+}
+
+LitScene::LitScene(const World& source, const LightPlan& lightPlan)
+    : world(source),
+      plan(lightPlan),
+      tree(source.treeOf(source.models.front())),
+      beyond_(plan.voidIsSky ? kSky : kBlack) {
   std::vector<Bounds> boxes;
   for (int model = 0; model < countOf(world.models); ++model) {
-    if (castsShadows(model, entities[model]))
-      addShadowBrushes(world.models[model], placementOf(model, entities[model]), boxes);
+    if (!plan.models[model].buries && !plan.models[model].hiddenSidesCast) continue;
+    world.brushes.empty() ? addCells(model, boxes) : addBrushes(model, boxes);
   }
   brushTree_ = BoundsTree(boxes);
 
+  const std::vector<Vec3f> normals = cornerNormalsOf(world, plan);
   std::vector<int> firstCorners{0};
   for (const World::Face& face : world.faces) firstCorners.push_back(firstCorners.back() + face.edges.count);
   receivers.reserve(world.faces.size());
-  for (int model = 0; model < countOf(world.models); ++model) addFaces(model, entities[model], firstCorners);
+  for (int model = 0; model < countOf(world.models); ++model) {
+    const Range faces = world.models[model].faces;
+    for (int face = faces.first; face < faces.end(); ++face) {
+      const Range corners{firstCorners[face], world.faces[face].edges.count};
+      if (corners.count >= 3) addFace(face, model, corners.of(normals));
+    }
+  }
+  for (int front = 0, fronts = countOf(receivers); front < fronts; ++front) {
+    if ((receivers[front].rules->translucency == 0).all()) continue;
+    receivers[front].twin = countOf(receivers);
+    receivers.push_back(receivers[front].turnedRound());
+  }
+  addProps();
   rays.commit();
+  screens.commit();
   findClusters();
 
   boxes.clear();
@@ -36,88 +80,146 @@ LitScene::LitScene(const World& source)
   receiverTree_ = BoundsTree(boxes);
 }
 
-void LitScene::addShadowBrushes(const World::Model& model, const Eigen::Isometry3d& placement,
-                                std::vector<Bounds>& boxes) {
-  for (const int index : world.brushesOf(model)) {
+void LitScene::addSolid(std::span<const Plane> planes, const Bounds& bounds, bool isCell, std::vector<Bounds>& boxes) {
+  ShadowBrush& solid = brushes_.emplace_back();
+  solid.planes.reserve(planes.size());
+  for (const Plane& plane : planes) {
+    const Vec3f normal = plane.normal.cast<float>();
+    solid.planes.emplace_back(normal.x(), normal.y(), normal.z(), static_cast<float>(-plane.dist));
+  }
+  boxes.push_back(bounds.isEmpty() ? bounds : grown(bounds, ShadowBrush::kMargin));
+  solid.bounds = boxes.back().cast<float>();
+  solid.isCell = isCell;
+}
+
+void LitScene::addHiddenSide(Winding side, const Vec3& normal, int tag) {
+  // It is sunk a little, so that a drawn face on the same plane is hit first.
+  for (Vec3& point : side) point -= kContactDistance * normal;
+  rays.add(side, tag);
+}
+
+void LitScene::addBrushes(int model, std::vector<Bounds>& boxes) {
+  for (const int index : world.brushesOf(world.models[model])) {
     const World::Brush& brush = world.brushes[index];
     if (!hasAny(brush.contents, Contents::CastsShadow)) continue;
     std::vector<Plane> planes;
     std::vector<bool> isDrawn;
     for (const World::BrushSide& side : brush.sides.of(world.brushSides)) {
       if (side.bevel) continue;
-      planes.push_back(world.plane(side.plane).moved(placement));
+      planes.push_back(world.plane(side.plane).moved(plan.models[model].placement));
       isDrawn.push_back(!hasAny(world.texinfos[side.texinfo].flags, SurfaceFlags::NoDraw));
     }
 
     Bounds bounds;
-    ShadowBrush& shadow = brushes_.emplace_back();
     std::vector<Winding> facets = facetsOf(planes);
     for (size_t i = 0; i < planes.size(); ++i) {
-      const Vec3f normal = planes[i].normal.cast<float>();
-      shadow.planes.emplace_back(normal.x(), normal.y(), normal.z(), static_cast<float>(-planes[i].dist));
       bounds.extend(boundsOf(facets[i]));
       if (isDrawn[i]) continue;
       bool isExposed = false;
       tree.forEachLeafFacing(facets[i], planes[i].normal,
                              [&](int leaf, const Winding&) { isExposed |= !tree.leaves[leaf].isSolid(); });
-      // It is sunk a little, so that a drawn face on the same plane is hit first.
-      for (Vec3& point : facets[i]) point -= kContactDistance * planes[i].normal;
-      if (isExposed) rays.add(facets[i], kBlack);
+      if (isExposed) addHiddenSide(std::move(facets[i]), planes[i].normal, kBlack);
     }
-    boxes.push_back(bounds.isEmpty() ? bounds : grown(bounds, ShadowBrush::kMargin));
-    shadow.bounds = boxes.back().cast<float>();
+    addSolid(planes, bounds, false, boxes);
   }
 }
 
-void LitScene::addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners) {
-  const Eigen::Isometry3d placement = placementOf(model, entity);
-  const bool isCaster = castsShadows(model, entity);
-  const double minLight =
-      entity != nullptr ? std::clamp(entity->number("_minlight").value_or(0), 0.0, 1e3) * 128 / 255 : 0;
-  const Range faces = world.models[model].faces;
-  for (int index = faces.first; index < faces.end(); ++index) {
-    const World::Face& face = world.faces[index];
-    const Texinfo& texinfo = world.texinfos[face.texinfo];
-    if (face.edges.count < 3) continue;
-    Winding winding;
-    int tag = hasAny(texinfo.flags, SurfaceFlags::Sky) ? kSky : kBlack;
-    if (texinfo.isLit()) {
-      const Range corners{firstCorners[index], world.cornerNormals.empty() ? 0 : face.edges.count};
-      tag = countOf(receivers);
-      receivers.emplace_back(world, index, placement, corners.of(world.cornerNormals)).minLight =
-          static_cast<float>(minLight);
-      winding = receivers.back().winding;
-    } else {
-      winding = world.windingOf(face);
-      for (Vec3& point : winding) point = placement * point;
+void LitScene::addCells(int model, std::vector<Bounds>& boxes) {
+  const ModelRules& rules = plan.models[model];
+  std::optional<HiddenSides> hidden;
+  if (rules.hiddenSidesCast) hidden.emplace(world, tree, world.models[model]);
+  std::vector<Plane> planes;
+  forEachSolidCell(tree, world.models[model], [&](const Polytope& cell, bool isSkyCell) {
+    planes.clear();
+    for (const Polytope::Facet& side : cell.facets()) {
+      planes.push_back(side.plane.moved(rules.placement));
+      if (!hidden) continue;
+      hidden->forEachOn(side, [&](int leaf, Winding piece) {
+        for (Vec3& point : piece) point = rules.placement * point;
+        addHiddenSide(std::move(piece), planes.back().normal, isSkyCell ? kSky : kBlack);
+        if (isSkyCell && model == 0 && tree.leaves[leaf].cluster >= 0) skyClusters.push_back(tree.leaves[leaf].cluster);
+      });
     }
-    // A face does not say what its brush was made of; what is just behind it does.
-    if (isCaster &&
-        isBuried((centre(winding) - ShadowBrush::kMargin / 2 * world.plane(face.plane).moved(placement).normal)
-                     .cast<float>()) &&
-        !hasAny(texinfo.flags, SurfaceFlags::Translucent)) {
-      rays.add(winding, tag);
+    if (rules.buries) addSolid(planes, cell.bounds().transformed(Eigen::Affine3d(rules.placement)), true, boxes);
+  });
+}
+
+void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormals) {
+  const Eigen::Isometry3d& placement = plan.models[model].placement;
+  const World::Face& face = world.faces[index];
+  const Texinfo& texinfo = world.texinfos[face.texinfo];
+  Winding winding;
+  int tag = hasAny(texinfo.flags, SurfaceFlags::Sky) ? kSky - texinfo.texture : kBlack;
+  if (texinfo.isLit()) {
+    tag = countOf(receivers);
+    winding = receivers.emplace_back(world, plan, index, cornerNormals).winding;
+  } else {
+    winding = world.windingOf(face);
+    for (Vec3& point : winding) point = placement * point;
+  }
+
+  const Shadow& shadow = plan.faces[index].shadow;
+  if (shadow.falls == Shadow::Falls::Nowhere && !shadow.stopsBounce) return;
+  const Vec3 normal = world.plane(face.plane).moved(placement).normal;
+  // A face does not say what its brush was made of; what is just behind it does.
+  if (!world.brushes.empty() && !isBuried((centre(winding) - ShadowBrush::kMargin / 2 * normal).cast<float>())) return;
+  // The two sides of a liquid's surface are parted, so that each is hit from its own front.
+  if (hasAny(texinfo.flags, SurfaceFlags::Warp) && world.brushes.empty()) {
+    for (Vec3& point : winding) point += kContactDistance * normal;
+  }
+  if (shadow.isPlain()) {
+    rays.add(winding, tag);
+  } else {
+    const Texture& texture = world.textures[texinfo.texture];
+    screens.add(winding, {shadow, tag, shadow.isCutOut && hasPixels(texture) ? &texture : nullptr,
+                          moved(texinfo.texels, placement)});
+  }
+}
+
+void LitScene::addProps() {
+  for (const ShadowTriangle& triangle : plan.props) {
+    if (triangle.stencil < 0) {
+      rays.add(triangle.corners, kBlack);
+    } else {
+      screens.add(triangle.corners, {{.falls = Shadow::Falls::Everywhere, .stopsBounce = true},
+                                     kBlack,
+                                     &plan.stencils[triangle.stencil],
+                                     triangle.texels});
     }
   }
+}
+
+int LitScene::clusterLitFrom(const Vec3f& point) const {
+  const Tree::Leaf& leaf = tree.leaves[tree.leafAt(point.cast<double>())];
+  // Vis may have taken a liquid for a wall. Only a map without brushes can have been built so.
+  return world.brushes.empty() && hasAny(leaf.contents, Contents::Liquid) ? kNoCluster : leaf.cluster;
 }
 
 void LitScene::findClusters() {
   std::vector<Receiver*> receiverOfFace(world.faces.size(), nullptr);
   for (Receiver& receiver : receivers) {
-    receiverOfFace[receiver.face] = &receiver;
-    if (receiver.face < world.models.front().faces.end()) continue;
-    // The faces of brush entities are in none of the world's leaves.
-    tree.forEachLeafFacing(receiver.winding, receiver.normal.cast<double>(), [&](int leaf, const Winding&) {
-      if (tree.leaves[leaf].cluster >= 0) receiver.clusters.push_back(tree.leaves[leaf].cluster);
-    });
+    if (!receiver.isBack) receiverOfFace[receiver.face] = &receiver;
   }
-  for (const World::Leaf& leaf : world.leaves) {
-    if (leaf.cluster < 0) continue;
-    for (const int face : leaf.faces.of(world.leafFaces)) {
-      if (receiverOfFace[face] != nullptr) receiverOfFace[face]->clusters.push_back(leaf.cluster);
-      if (hasAny(world.texinfos[world.faces[face].texinfo].flags, SurfaceFlags::Sky))
-        skyClusters.push_back(leaf.cluster);
+  const auto add = [&](Receiver& receiver, int leaf) {
+    const Tree::Leaf& open = tree.leaves[leaf];
+    if (open.cluster >= 0) receiver.clusters.push_back(open.cluster);
+    receiver.seesAll |= world.brushes.empty() && hasAny(open.contents, Contents::Liquid);
+  };
+  for (int leaf = 0; leaf < countOf(world.leaves); ++leaf) {
+    const int cluster = world.leaves[leaf].cluster;
+    if (cluster < 0) continue;
+    for (const int face : world.leaves[leaf].faces.of(world.leafFaces)) {
+      if (receiverOfFace[face] != nullptr && face < world.models.front().faces.end()) add(*receiverOfFace[face], leaf);
+      if (hasAny(world.texinfos[world.faces[face].texinfo].flags, SurfaceFlags::Sky)) skyClusters.push_back(cluster);
     }
+  }
+  for (Receiver& receiver : receivers) {
+    // The faces of brush entities, among others, are in none of the world's leaves.
+    if (receiver.clusters.empty()) {
+      tree.forEachLeafFacing(receiver.winding, receiver.normal.cast<double>(),
+                             [&](int leaf, const Winding&) { add(receiver, leaf); });
+    }
+    receiver.seesAll |= !receiver.rules->canBeBuried;
   }
 }
 

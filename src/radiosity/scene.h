@@ -3,40 +3,54 @@
 #include <vector>
 
 #include "geometry/bounds_tree.h"
-#include "geometry/ray_scene.h"
 #include "radiosity/receiver.h"
+#include "radiosity/screens.h"
 
 namespace mapc {
 
-/// A brush that casts shadows.
+/// A convex solid that casts shadows.
 struct ShadowBrush {
   Eigen::AlignedBox3f bounds;           ///< With kMargin added.
   std::vector<Eigen::Vector4f> planes;  ///< Normal and negated distance.
+  bool isCell = false;                  ///< A leaf of a tree, which may fill very little of its box.
 
   /// A sample this near a brush would be shadowed by it at random.
   static constexpr float kMargin = 0.1F;
 
   [[nodiscard]] bool buries(const Vec3f& point) const;
+  /// Whether it buries any part of a convex polygon.
+  [[nodiscard]] bool buriesAnyOf(std::span<const Vec3f> corners) const;
 };
 
 /// What light meets in a world. Read-only once it is built.
 class LitScene {
  public:
-  /// A polygon's tag in `rays` is its receiver, or one of these.
-  static constexpr int kSky = -1;
-  static constexpr int kBlack = -2;
+  /// A polygon's tag is its receiver, or kBlack, or for sky kSky less its texture.
+  static constexpr int kBlack = -1;
+  static constexpr int kSky = -2;
+  static constexpr bool isSky(int tag) { return tag <= kSky; }
 
-  explicit LitScene(const World& source);
+  LitScene(const World& source, const LightPlan& lightPlan);
 
   const World& world;
+  const LightPlan& plan;
   Tree tree;
-  std::vector<Receiver> receivers;
-  RayScene rays;
+  std::vector<Receiver> receivers;  ///< The backs of translucent faces come last.
+  RayScene rays;                    ///< What stops all light.
+  Screens screens;
   std::vector<int> skyClusters;  ///< Those with a sky face.
+
+  /// Finds what each ray sees first.
+  void look(RayPacket& packet, LaneMask lanes) const {
+    rays.intersect(packet, lanes);
+    if (!screens.empty()) screens.stop(packet, lanes);
+  }
 
   /// The tag of what a traced ray hit. A ray that leaves the map went out by its leak, or by a hairline crack.
   [[nodiscard]] int tagHit(const RayPacket& packet, int lane) const {
-    return packet.triangle[lane] < 0 ? beyond_ : rays.tagOf(packet.triangle[lane]);
+    const int triangle = packet.triangle[lane];
+    if (triangle >= 0) return rays.tagOf(triangle);
+    return triangle == -1 ? beyond_ : screens.tagOfStop(triangle);
   }
 
   [[nodiscard]] std::vector<const ShadowBrush*> brushesTouching(const Bounds& box) const;
@@ -48,10 +62,16 @@ class LitScene {
   [[nodiscard]] int clusterAt(const Vec3f& point) const {
     return tree.leaves[tree.leafAt(point.cast<double>())].cluster;
   }
+  /// The cluster whose PVS holds all that a point can light, or kNoCluster where there is no telling.
+  [[nodiscard]] int clusterLitFrom(const Vec3f& point) const;
 
  private:
-  void addShadowBrushes(const World::Model& model, const Eigen::Isometry3d& placement, std::vector<Bounds>& boxes);
-  void addFaces(int model, const Entity* entity, const std::vector<int>& firstCorners);
+  void addBrushes(int model, std::vector<Bounds>& boxes);
+  void addCells(int model, std::vector<Bounds>& boxes);
+  void addSolid(std::span<const Plane> planes, const Bounds& bounds, bool isCell, std::vector<Bounds>& boxes);
+  void addHiddenSide(Winding side, const Vec3& normal, int tag);
+  void addFace(int index, int model, std::span<const Vec3f> cornerNormals);
+  void addProps();
   void findClusters();
 
   int beyond_;

@@ -5,7 +5,6 @@
 namespace mapc {
 namespace {
 
-constexpr int kLuxelsPerLight = 4;
 /// A light that is dimmer than this 512 units away is not worth the game's time, and goes into the ambient cubes.
 constexpr float kDimIntensity = 0.005F * 512 * 512;
 /// Off the face, so that the face itself does not shadow it.
@@ -22,37 +21,31 @@ std::vector<Cell> cellsOf(const World& world, Receiver piece) {
     piece.stepS *= range.sizes().x() / static_cast<float>(std::max(piece.width - 1, 1));
     piece.stepT *= range.sizes().y() / static_cast<float>(std::max(piece.height - 1, 1));
   }
-  return Cell::of(piece).divided(cellCounts(piece, kLuxelsPerLight));
+  return Cell::of(piece).divided(cellCounts(piece, piece.rules->glow.luxelsPerLight));
 }
 
 }  // namespace
 
-std::vector<Light> surfaceLights(const World& world, const std::map<int, Rgb>& glowingTextures) {
+std::vector<Light> surfaceLights(const LitScene& scene) {
   std::vector<Light> lights;
-  const std::vector<const Entity*> entities = world.modelEntities();
-  for (size_t model = 0; model < world.models.size() && !glowingTextures.empty(); ++model) {
-    if (entities[model] == nullptr) continue;
-    const Eigen::Isometry3d placement = placementOf(model, entities[model]);
-    const Range faces = world.models[model].faces;
-    for (int face = faces.first; face < faces.end(); ++face) {
-      const Texinfo& texinfo = world.texinfos[world.faces[face].texinfo];
-      const auto glow = glowingTextures.find(texinfo.texture);
-      if (glow == glowingTextures.end() || world.faces[face].edges.count < 3) continue;
-      // The stated brightness is that of one repeat of the texture, however large it is drawn, from 100 units away.
-      const Texture& texture = world.textures[texinfo.texture];
-      const double repeatsPerArea = texinfo.texels[0].vector().norm() * texinfo.texels[1].vector().norm() /
-                                    std::max(1.0, 1.0 * texture.width * texture.height);
-      const Receiver surface(world, face, placement, {});
-      for (const Cell& cell : cellsOf(world, surface)) {
-        if (cell.winding.empty()) continue;
-        Light light;
-        light.kind = Light::Kind::Surface;
-        light.direction = surface.normal;
+  for (int face = 0; face < countOf(scene.world.faces); ++face) {
+    const Glow& glow = scene.plan.faces[face].glow;
+    if ((glow.colour <= 0).all() || scene.world.faces[face].edges.count < 3) continue;
+    const Receiver surface(scene.world, scene.plan, face, {});
+    for (const Cell& cell : cellsOf(scene.world, surface)) {
+      if (cell.winding.empty()) continue;
+      Light light;
+      light.kind = Light::Kind::Surface;
+      light.area = static_cast<float>(area(cell.winding));
+      light.intensity = glow.colour * static_cast<float>(glow.perArea * light.area);
+      light.style = glow.style;
+      light.cosInner = glow.cosInner;
+      light.cosOuter = glow.cosOuter;
+      light.flags = light.intensity.maxCoeff() < kDimIntensity ? Light::kInAmbientCubes : 0;
+      for (int side = 0; side < (glow.isTwoSided ? 2 : 1) && light.intensity.maxCoeff() > 0; ++side) {
+        light.direction = side == 0 ? surface.normal : -surface.normal;
         light.origin = centre(cell.winding).cast<float>() + kLift * light.direction;
-        light.area = static_cast<float>(area(cell.winding));
-        light.intensity = glow->second * static_cast<float>(100 * 100 * repeatsPerArea * light.area);
-        light.flags = light.intensity.maxCoeff() < kDimIntensity ? Light::kInAmbientCubes : 0;
-        if (light.intensity.maxCoeff() > 0) lights.push_back(light);
+        lights.push_back(light);
       }
     }
   }

@@ -1,0 +1,121 @@
+#include "frontend/goldsrc_lights.h"
+
+#include <algorithm>
+
+#include "assets/rad_file.h"
+#include "frontend/light_parts.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+/// An open sky gives a floor this share of its stated brightness.
+constexpr float kSkyShare = 1.0F / 8;
+
+/// The sky is `nearSun` at the sun, and turns evenly to `opposite`. What all of it has is one light; the rest is suns.
+void addSky(Light sun, const Rgb& nearSun, const Rgb& opposite, std::vector<Light>& lights) {
+  const Rgb least = nearSun.min(opposite);
+  Light& even = lights.emplace_back(sun);
+  even.kind = Light::Kind::Sky;
+  even.intensity = kSkyShare * least;
+  if ((nearSun == opposite).all()) return;
+
+  constexpr int kParts = 96;
+  const Vec3f axis = sun.direction;
+  sun.isOneOfMany = true;
+  for (int part = 0; part < kParts; ++part) {
+    sun.direction = spiralPoint(part, kParts, std::numbers::pi).cast<float>();
+    const float away = (1 - axis.dot(sun.direction)) / 2;
+    // The cosine on a floor, over the whole sphere, comes to a quarter.
+    sun.intensity = (nearSun + away * (opposite - nearSun) - least).max(0.0F) * 4 * kSkyShare / kParts;
+    lights.push_back(sun);
+  }
+}
+
+void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std::vector<Light>& lights) {
+  const auto diffuse = [&](std::string_view key, const Rgb& fallback) -> Rgb {
+    const std::optional<Rgb> stated = goldSrcBrightness(entity, key, diagnostics);
+    return stated ? Rgb(stated->max(0.0F) / kGoldSrcWhite) : fallback;
+  };
+  sun.kind = Light::Kind::Sun;
+  // The sun dims toward the edge of its spread. This even disc blurs as much.
+  const double spread = std::clamp(EntityKeys(entity, diagnostics).number("_spread"), 0.0, 180.0);
+  addWideSun(sun, radians(spread) * std::sqrt(2.0 / 3), lights);
+
+  const Rgb nearSun = diffuse("_diffuse_light", sun.blend == Light::Blend::Add ? sun.intensity : Rgb::Zero());
+  sun.blend = Light::Blend::Add;
+  addSky(sun, nearSun, diffuse("_diffuse_light2", nearSun), lights);
+}
+
+void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnostics& diagnostics,
+              std::vector<Light>& lights) {
+  const EntityKeys keys(entity, diagnostics);
+  const std::optional<Rgb> stated = goldSrcBrightness(entity, "_light", diagnostics);
+  if (!stated) return;
+  Light light;
+  light.origin = entity.origin().cast<float>();
+  light.style = goldSrcStyleOf(entity, diagnostics);
+  const bool darkens = stated->sum() < 0;
+  light.blend = darkens ? Light::Blend::Subtract : Light::Blend::Add;
+  light.intensity = (darkens ? Rgb(-*stated) : *stated).max(0.0F) / kGoldSrcWhite;
+
+  if (entity.is("light_spot") || entity.is("light_environment") || !entity.value("target").empty()) {
+    light.direction = goldSrcAimOf(entity, entities, diagnostics).cast<float>();
+    if (entity.is("light_environment") || keys.number("_sky") != 0) {
+      addSunAndSky(light, entity, diagnostics, lights);
+      return;
+    }
+    const double inner = keys.number("_cone") != 0 ? keys.number("_cone") : 10;
+    light.kind = Light::Kind::Spot;
+    light.cosInner = cosineOf(inner);
+    light.cosOuter = cosineOf(std::max(inner, keys.number("_cone2")));
+  }
+  // A lamp's light grows with the cube of its stated brightness.
+  light.intensity *= stated->maxCoeff() * stated->maxCoeff() / 10;
+  const double fade = keys.number("_fade");
+  (keys.number("_falloff") == 1 ? light.falloff.linear : light.falloff.quadratic) =
+      static_cast<float>(fade > 0 ? std::clamp(fade, 1e-6, 1e9) : 1);
+  if (light.intensity.maxCoeff() > 0) lights.push_back(light);
+}
+
+}  // namespace
+
+std::string goldSrcRoleOf(const Entity& entity) {
+  if (!isLightClass(entity)) return lowerCase(entity.className());
+  if (!entity.value("_tex").empty()) return "light_surface";
+  if (entity.is("light_environment") && entity.number("_fake").value_or(0) != 0) return "info_sunlight";
+  const std::string_view earlier = entity.value("convertfrom");
+  return lowerCase(earlier.empty() ? entity.className() : earlier);
+}
+
+Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  if (const Entity* target = targetOf(light, entities, diagnostics))
+    return (target->origin() - light.origin()).normalized();
+  const EntityKeys keys(light, diagnostics);
+  const double yaw = keys.number("angle");
+  if (yaw == -1 || yaw == -2) return {0, 0, yaw == -1 ? 1.0 : -1.0};
+  const Vec3 angles = keys.vector("angles").value_or(Vec3::Zero());
+  const double pitch = keys.number("pitch");
+  return aimOf(yaw != 0 ? yaw : angles.y(), pitch != 0 ? pitch : angles.x());
+}
+
+int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics) {
+  constexpr double kLastStyle = 63;
+  return static_cast<int>(std::min(std::abs(EntityKeys(entity, diagnostics).number("style")), kLastStyle));
+}
+
+std::optional<Rgb> goldSrcBrightness(const Entity& entity, std::string_view key, Diagnostics& diagnostics) {
+  return EntityKeys(entity, diagnostics).checked(key, parseLinearLight(entity.value(key)), "\"r g b brightness\"");
+}
+
+std::vector<Light> readGoldSrcLights(const std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  constexpr std::array<std::string_view, 4> kNoLamps{"light_surface", "light_shadow", "light_bounce", "info_sunlight"};
+  std::vector<Light> lights;
+  for (const Entity& entity : entities) {
+    if (isLightClass(entity) && std::ranges::count(kNoLamps, goldSrcRoleOf(entity)) == 0)
+      addLight(entity, entities, diagnostics, lights);
+  }
+  return lights;
+}
+
+}  // namespace mapc

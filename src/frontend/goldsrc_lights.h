@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "frontend/entity_keys.h"
+#include "world/light.h"
+
+namespace mapc {
+
+/// The brightness that an intensity of 1 stands for. It shows as full white.
+inline constexpr float kGoldSrcWhite = 128;
+
+/// What an entity was in the map, before it was turned into a class that the game knows.
+std::string goldSrcRoleOf(const Entity& entity);
+
+/// The way that a spot or the sun shines.
+Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics);
+
+/// The game reads a negative style as one that starts switched off.
+int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics);
+
+/// A key that holds "grey", "r g b" or "r g b brightness".
+std::optional<Rgb> goldSrcBrightness(const Entity& entity, std::string_view key, Diagnostics& diagnostics);
+
+/// The lights of a GoldSrc map's entities, but for those that make textures glow.
+std::vector<Light> readGoldSrcLights(const std::vector<Entity>& entities, Diagnostics& diagnostics);
+
+}  // namespace mapc

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "assets/rad_file.h"
+#include "world/light_plan.h"
+#include "world/world.h"
+
+// Each family's way of reading a world's entities and textures for light.
+// A world that has only entities so far gives a plan without faces, and the diagnostics that need none.
+namespace mapc {
+
+LightPlan planSourceLight(const World& world, const TextureLights& glows, DynamicRange range, Diagnostics& diagnostics);
+LightPlan planQuakeLight(const World& world, Diagnostics& diagnostics);
+LightPlan planGoldSrcLight(const World& world, const TextureLights& glows, Diagnostics& diagnostics);
+
+}  // namespace mapc

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "world/light_plan.h"
+#include "world/world.h"
+
+namespace mapc {
+
+/// Adds the lights of a Quake map's entities and worldspawn, and their slides, to a plan that has its models.
+/// `ownerOfFace` has the entity or group whose keys each face follows.
+void addQuakeLights(const World& world, std::span<const Entity* const> ownerOfFace, LightPlan& plan,
+                    Diagnostics& diagnostics);
+
+}  // namespace mapc

@@ -1,0 +1,195 @@
+// Every lit face is a lamp, and thousands may be in sight. A packet of neighbouring patches weighs them all, which is
+// cheap, and traces only to some: the strong ones always, and the weak ones by systematic sampling, each of which then
+// stands for those that were passed over.
+
+#include "radiosity/face_lamps.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "radiosity/shine.h"
+#include "support/hash.h"
+
+namespace mapc {
+namespace {
+
+/// When patches are grouped, facing at right angles counts as being about this far apart.
+constexpr float kNormalSpread = 192;
+
+/// The share of a lightmap's rectangle that has light. The mean light is taken over all of it.
+float litShareOf(const Receiver& receiver, const LuxelSamples& samples) {
+  int lit = 0;
+  for (int t = 0; t < receiver.height; ++t) {
+    for (int s = 0; s < receiver.width; ++s) {
+      const int luxel = t * receiver.width + s;
+      const bool isOnNeighbour = samples.kinds[luxel] == LuxelKind::Unseen && samples.surface.holds(Vec2f(s, t));
+      lit += samples.isSampled(luxel) || isOnNeighbour ? 1 : 0;
+    }
+  }
+  return static_cast<float>(lit) / static_cast<float>(receiver.luxelCount());
+}
+
+}  // namespace
+
+struct FaceLamps::Lit {
+  struct Lamp {
+    Vec3f origin;
+    Vec3f direction;
+    Rgb intensity;
+    float squaredReach;
+  };
+  /// Those that may be seen from anywhere come first, then each cluster's.
+  std::vector<std::vector<Lamp>> byCluster;
+};
+
+FaceLamps::FaceLamps(const LitScene& scene, const Patches& patches, std::span<const LuxelSamples> samples,
+                     int lampsPerPatch)
+    : scene_(scene), patches_(patches), lampsPerPatch_(lampsPerPatch), order_(patches.all().size()) {
+  for (size_t i = 0; i < scene.receivers.size(); ++i) {
+    const Receiver& receiver = scene.receivers[i];
+    const Vec3f middle = centre(receiver.winding).cast<float>() + kSampleLift * receiver.normal;
+    const std::vector<float>& occlusion = samples[i].occlusion;
+    const float mean = std::reduce(occlusion.begin(), occlusion.end()) / static_cast<float>(receiver.luxelCount());
+    faces_.push_back(
+        {middle, scene.world.visibility.empty() ? kNoCluster : scene.clusterLitFrom(middle),
+         scene.isBuried(middle) ? 0 : static_cast<float>(area(receiver.winding)) * litShareOf(receiver, samples[i]),
+         scene.plan.dirt.bounce.shareAt(mean)});
+  }
+  std::iota(order_.begin(), order_.end(), 0);
+  const auto receptionOf = [&](int patch) { return scene.receivers[patches.all()[patch].receiver].rules->reception; };
+  std::erase_if(order_, [&](int patch) { return (receptionOf(patch).channels & kMainChannel) == 0; });
+  const auto oneSided =
+      std::stable_partition(order_.begin(), order_.end(), [&](int patch) { return receptionOf(patch).isTwoSided; });
+  divide({order_.begin(), oneSided});
+  divide({oneSided, order_.end()});
+}
+
+void FaceLamps::divide(std::span<int> patches) {
+  if (patches.size() <= kPacketSize) {
+    if (!patches.empty()) groups_.emplace_back(patches);
+    return;
+  }
+  using Place = Eigen::Matrix<float, 6, 1>;
+  const auto placeOfPatch = [&](int index) {
+    const Patch& patch = patches_.all()[index];
+    return (Place() << patch.position, kNormalSpread * patch.normal).finished();
+  };
+  Eigen::AlignedBox<float, 6> box;
+  for (const int patch : patches) box.extend(placeOfPatch(patch));
+  int axis = 0;
+  box.sizes().maxCoeff(&axis);
+  const int half = (countOf(patches) / kPacketSize + 1) / 2 * kPacketSize;
+  std::ranges::nth_element(patches, patches.begin() + half, {}, [&](int index) {
+    const Patch& patch = patches_.all()[index];
+    return std::pair(axis < 3 ? patch.position[axis] : patch.normal[axis - 3], index);
+  });
+  divide(patches.first(half));
+  divide(patches.subspan(half));
+}
+
+FaceLamps::Lit FaceLamps::lampsLitBy(std::span<const Rgb> arriving, bool isDirect) const {
+  const FaceLampBounce& rules = *scene_.plan.faceLamps;
+  Lit lit;
+  lit.byCluster.resize(scene_.world.visibility.pvs.rows() + 1);
+  for (int i = 0; i < countOf(faces_); ++i) {
+    const Receiver& receiver = scene_.receivers[i];
+    const Range own = patches_.gridOf(i).patches;
+    Rgb sum = Rgb::Zero();
+    float total = 1e-9F;
+    for (int patch = own.first; patch < own.end(); ++patch) {
+      sum += patches_.all()[patch].area * arriving[patch];
+      total += patches_.all()[patch].area;
+    }
+    const Face& face = faces_[i];
+    const Rgb intensity =
+        sum / total * (isDirect ? 1 : face.clean) * face.size * receiver.reflectivity * rules.lamp.intensity;
+    if (intensity.maxCoeff() <= 0) continue;
+    lit.byCluster[face.cluster + 1].push_back({face.middle, receiver.normal, intensity,
+                                               intensity.maxCoeff() / (rules.faintest * rules.lamp.falloff.quadratic)});
+  }
+  return lit;
+}
+
+void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const {
+  using Lanes = Eigen::Array<float, kPacketSize, 1>;
+  const FaceLampBounce& rules = *scene_.plan.faceLamps;
+  const BitMatrix& pvs = scene_.world.visibility.pvs;
+  const std::span<const int> members = groups_[group];
+  SampleBlock block;
+  Eigen::AlignedBox3f box;
+  std::vector<BitMatrix::Word> seen(BitMatrix::wordsFor(pvs.rows()));
+  for (int lane = 0; lane < kPacketSize; ++lane) {
+    const Patch& patch = patches_.all()[members[std::min(lane, countOf(members) - 1)]];
+    block.set(lane, patch.position, {patch.normal, {}, {}, {}});
+    block.reception.isTwoSided = scene_.receivers[patch.receiver].rules->reception.isTwoSided;
+    box.extend(patch.position);
+    if (pvs.rows() == 0) continue;
+    const int cluster = scene_.clusterLitFrom(patch.position);
+    cluster < 0 ? static_cast<void>(std::ranges::fill(seen, ~BitMatrix::Word{})) : addBits(seen, pvs[cluster]);
+  }
+  block.lanes = firstLanes(countOf(members));
+
+  Light light = rules.lamp;
+  LightWeights weights;
+  RayPacket unused;
+  std::vector<std::pair<const Lit::Lamp*, float>> candidates;
+  float total = 0;
+  const auto consider = [&](const std::vector<Lit::Lamp>& lamps) {
+    for (const Lit::Lamp& lamp : lamps) {
+      if (box.squaredExteriorDistance(lamp.origin) > lamp.squaredReach) continue;
+      light.origin = lamp.origin;
+      light.direction = lamp.direction;
+      if (weighLight(light, block, weights, unused) == 0) continue;
+      const float most = Lanes::Map(weights.maps[0].data()).maxCoeff() * lamp.intensity.maxCoeff();
+      if (most <= rules.faintest) continue;
+      candidates.emplace_back(&lamp, most);
+      total += most;
+    }
+  };
+  consider(lit.byCluster.front());
+  forEachBit(seen, [&](int cluster) {
+    if (cluster < pvs.rows()) consider(lit.byCluster[cluster + 1]);
+  });
+
+  // The strong lamps are often behind a wall, so they must not use up the others' rays.
+  float stride = total / static_cast<float>(lampsPerPatch_);
+  float weak = 0;
+  for (const auto& [lamp, most] : candidates) weak += std::min(most, stride);
+  stride = weak / static_cast<float>(lampsPerPatch_);
+
+  std::array<Rgb, kPacketSize> sums;
+  sums.fill(Rgb::Zero());
+  float due = keyedRandom(group);
+  for (const auto& [lamp, most] : candidates) {
+    const float chance = std::min(most / stride, 1.0F);
+    due += chance;
+    if (due < 1) continue;
+    due -= 1;
+    light.origin = lamp->origin;
+    light.direction = lamp->direction;
+    const LitLanes lanes = shine(scene_, light, block, weights);
+    const float least = rules.faintest / lamp->intensity.maxCoeff();
+    const Rgb intensity = lamp->intensity / chance;
+    forEachBitOfWord(lanes.reached | lanes.filtered, [&](int lane) {
+      if (const float weight = weights.maps[0][lane]; weight > least)
+        sums[lane] +=
+            weight * intensity * ((lanes.filtered >> lane & 1) != 0 ? weights.filters[lane].tint : Rgb::Ones());
+    });
+  }
+  for (int lane = 0; lane < countOf(members); ++lane) received[members[lane]] = sums[lane];
+}
+
+std::vector<PatchLight> FaceLamps::bounce(std::span<const Rgb> direct, int bounces, Runner& runner) const {
+  std::vector<PatchLight> light(direct.size());
+  std::vector<Rgb> received(direct.size(), Rgb::Zero());
+  for (int bounce = 0; bounce < bounces; ++bounce) {
+    const Lit lit = lampsLitBy(bounce == 0 ? direct : received, bounce == 0);
+    if (std::ranges::all_of(lit.byCluster, [](const auto& lamps) { return lamps.empty(); })) break;
+    runner.forEach("bounce", countOf(groups_), [&](int group) { gather(group, lit, received); },
+                   {1.0 * bounce / bounces, (bounce + 1.0) / bounces});
+    for (size_t i = 0; i < light.size(); ++i) light[i].flat.head<3>() += received[i];
+  }
+  return light;
+}
+
+}  // namespace mapc

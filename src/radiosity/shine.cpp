@@ -1,0 +1,90 @@
+#include "radiosity/shine.h"
+
+#include <numbers>
+
+#include "world/texels.h"
+
+namespace mapc {
+namespace {
+
+/// Aims each lane of a packet of rays to the sun at its own point of the sun's disc.
+void spreadOverSun(const Light& sun, SunPart part, RayPacket& rays) {
+  using Lanes = Eigen::Array<float, kPacketSize, 1>;
+  static const auto kPoints = [] {
+    std::array<std::array<Lanes, 2>, 3> points;
+    for (int i = 0; i < 3 * kPacketSize; ++i) {
+      const auto [set, lane] = std::div(i, kPacketSize);
+      // The halves make a spiral that thickens toward the rim, as Source's sun does. Next lanes are far apart.
+      const double height = set == 0 ? 0 : (2 * lane + set - 0.5) / (2 * kPacketSize);
+      const double angle =
+          2 * std::numbers::pi * (set == 0 ? 7.0 * lane / kPacketSize : std::numbers::phi * (2 * lane + set));
+      points[set][0][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::cos(angle));
+      points[set][1][lane] = static_cast<float>(std::sqrt(1 - height * height) * std::sin(angle));
+    }
+    return points;
+  }();
+  const auto& [xs, ys] = kPoints.at(static_cast<size_t>(part));
+  const Vec3f u = sun.spread * sun.direction.unitOrthogonal();
+  const Vec3f v = sun.direction.cross(u);
+  for (int axis = 0; axis < 3; ++axis) Lanes::Map(rays.direction[axis].data()) += u[axis] * xs + v[axis] * ys;
+}
+
+/// What lies beyond the sky casts no shadow, so it is the first hit that counts.
+LaneMask reachedBySun(const LitScene& scene, const Light& sun, RayPacket& rays, LaneMask lanes) {
+  scene.rays.intersect(rays, lanes);
+  LaneMask reached = 0;
+  forEachBitOfWord(lanes, [&](int lane) {
+    const int tag = scene.tagHit(rays, lane);
+    const bool isOpen = sun.skyTexture < 0 ? LitScene::isSky(tag) : tag == LitScene::kSky - sun.skyTexture;
+    reached |= static_cast<LaneMask>(isOpen) << lane;
+  });
+  return reached;
+}
+
+/// Black outside the picture.
+Rgb slideColour(const Slide& slide, const Texture& texture, const Vec3f& offset) {
+  const Vec3f seen = slide.view * offset;
+  if (seen.head<2>().cwiseAbs().maxCoeff() >= seen.z()) return Rgb::Zero();
+  const Eigen::Array2f at =
+      (seen.head<2>().array() / seen.z() + 1) / 2 * Eigen::Array2i(texture.width - 1, texture.height - 1).cast<float>();
+  const Eigen::Array2f part = at - at.floor();
+  const auto row = [&](float t) -> Rgb {
+    return (1 - part.x()) * paletteColour(texture, indexAt(texture, at.x(), t)) +
+           part.x() * paletteColour(texture, indexAt(texture, at.x() + 1, t));
+  };
+  return slide.brightness * ((1 - part.y()) * row(at.y()) + part.y() * row(at.y() + 1));
+}
+
+void project(const LitScene& scene, const Light& light, const RayPacket& rays, LitLanes& lanes, Filters& filters) {
+  const Slide& slide = scene.plan.slides[light.slide];
+  forEachBitOfWord(lanes.reached, [&](int lane) { filters[lane] = {Rgb::Ones(), light.style}; });
+  lanes.filtered |= std::exchange(lanes.reached, 0);
+  forEachBitOfWord(lanes.filtered, [&](int lane) {
+    filters[lane].tint *= slideColour(slide, scene.world.textures[slide.texture], rays.originOf(lane) - light.origin);
+  });
+}
+
+}  // namespace
+
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
+               SunPart part) {
+  RayPacket rays;
+  const LaneMask facing = weighLight(light, block, weights, rays);
+  if (facing == 0) return {0, 0};
+  LitLanes lanes{facing, facing};
+  if (light.kind == Light::Kind::Sun) {
+    if (light.spread > 0) spreadOverSun(light, part, rays);
+    lanes.reached = reachedBySun(scene, light, rays, facing);
+  } else if ((light.shadowChannels & kMainChannel) != 0) {
+    lanes.reached = scene.rays.unblocked(rays, facing, RaySpread::Together);
+  }
+  if (lanes.reached != 0 && !scene.screens.empty()) {
+    const Screens::Passage passage = scene.screens.pass(rays, lanes.reached, light, block.reception, weights.filters);
+    lanes.filtered = passage.filtered;
+    lanes.reached &= ~(passage.blocked | passage.filtered);
+  }
+  if (light.slide >= 0) project(scene, light, rays, lanes, weights.filters);
+  return lanes;
+}
+
+}  // namespace mapc
