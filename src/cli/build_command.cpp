@@ -18,6 +18,7 @@ constexpr std::array kBuildOptions{
     Option{"target", "NAME", "hl2, tf2, gmod, portal2, l4d2, swarm or csgo (default: from gameinfo.txt)"},
     Option{"quality", "LEVEL", "fast, normal or final (default: normal)"},
     Option{"bounces", "N", "bounce light this often (default: until nothing is added)"},
+    Option{"lights", "FILE", "read texture lights from this .rad file too"},
     Option{"ldr", nullptr, "bake LDR light"},
     Option{"hdr", nullptr, "bake HDR light"},
     Option{"both", nullptr, "bake LDR and HDR light"},
@@ -61,6 +62,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1)))
     options.stopAfter = static_cast<Stage>(*stage);
   options.bounces = line.integer("bounces", 0, 1000);
+  if (const auto file = line.text("lights")) options.radFiles.emplace_back(*file);
   if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
   if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
   options.allowLeaks = line.has("allow-leaks");
