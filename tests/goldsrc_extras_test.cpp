@@ -294,6 +294,7 @@ TEST_CASE("a palette keeps few colours exactly, and stays near to many") {
   for (const Colour& colour : few) CHECK(kept[nearestColour(kept, colour)] == colour);
 
   std::vector<Colour> ramps;
+  ramps.reserve(size_t{256} * 256);
   for (int i = 0; i < 256 * 256; ++i)
     ramps.push_back({static_cast<uint8_t>(i % 256), 9, static_cast<uint8_t>(i / 256)});
   const std::vector<Colour> reduced = choosePalette(ramps, 256);
