@@ -6,6 +6,7 @@
 
 #include "frontend/light_keys.h"
 #include "frontend/light_parts.h"
+#include "frontend/light_props.h"
 #include "frontend/lights.h"
 #include "support/text.h"
 
@@ -52,7 +53,7 @@ BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Fami
   const bool isTable = family == Family::GoldSrc &&
                        isAmong(className, {"info_texlights", "info_minlights", "info_smoothvalue", "info_translucent",
                                            "info_angularfade", "info_chopscale", "info_compile_parameters"});
-  const bool isProp = className == "env_static" || entity.number("zhlt_studioshadow").value_or(0) != 0;
+  const bool isProp = family == Family::GoldSrc && castsModelShadow(entity);
   const bool isSurface = entity.brushModel() || &entity == &all.front();
   BakedKeys keys{&entity, {}};
   for (const auto& [written, value] : entity.pairs) {
@@ -67,7 +68,7 @@ BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Fami
                (isLight && (isOfLight || isAmong(key, {"origin", "style", "angles", "pitch", "angle"}))) ||
                (isLight && family == Family::GoldSrc && key == "classname") ||
                (isProp && isAmong(key, {"model", "origin", "angles", "angle", "scale", "xform", "body", "skin",
-                                        "zhlt_shadowmode"})) ||
+                                        "sequence", "zhlt_shadowmode"})) ||
                (isSurface && isOfLight && !isAmong(key, {"wait", "delay", "angle", "mangle"})) ||
                (isSurface && value != "0" && key == (family == Family::Quake ? "switchshadstyle" : "style"))) {
       keys.values[key] = value;

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "frontend/light_plans.h"
+#include "frontend/light_props.h"
 #include "radiosity/radiosity.h"
 #include "support/files.h"
+#include "surfaces/embedded_lightmaps.h"
 
 namespace mapc {
 namespace {
@@ -91,11 +93,15 @@ void lightWorld(World& world, Job& job) {
   }
   for (Texinfo& texinfo : world.texinfos) texinfo.flags = without(texinfo.flags, SurfaceFlags::Light);
 
+  const bool isGoldSrc = job.target().family == Family::GoldSrc;
+  if (isGoldSrc) removeEmbeddedLightmaps(world);
+
   std::optional<LightPlan> previous;
   for (const DynamicRange range : ranges) {
     LightPlan plan = planOf(world, range, job);
     if (job.diagnostics().hasErrors()) return;
     if (job.options.bounces) plan.bounces = job.options.bounces;
+    if (isGoldSrc) addModelShadows(world.entities, job.game.content, plan, job.diagnostics());
     markGlowingTextures(plan, world);
     if (!plan.hasLight()) {
       job.diagnostics().warn("no-lights", "the map has no lights, so the game will show it at full brightness",
@@ -109,6 +115,7 @@ void lightWorld(World& world, Job& job) {
     }
     previous = std::move(plan);
   }
+  if (isGoldSrc && world.lighting(DynamicRange::Low).isBaked()) embedLightmaps(world, job.runner, job.diagnostics());
 }
 
 }  // namespace mapc

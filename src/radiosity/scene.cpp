@@ -177,14 +177,14 @@ void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormal
 }
 
 void LitScene::addProps() {
-  for (const ShadowTriangle& triangle : plan.props) {
-    if (triangle.stencil < 0) {
-      rays.add(triangle.corners, kBlack);
+  for (const ShadowPolygon& polygon : plan.props) {
+    if (polygon.stencil < 0) {
+      rays.add(polygon.corners, kBlack);
     } else {
-      screens.add(triangle.corners, {{.falls = Shadow::Falls::Everywhere, .stopsBounce = true},
-                                     kBlack,
-                                     &plan.stencils[triangle.stencil],
-                                     triangle.texels});
+      screens.add(polygon.corners, {{.falls = Shadow::Falls::Everywhere, .stopsBounce = true},
+                                    kBlack,
+                                    &plan.stencils[polygon.stencil],
+                                    polygon.texels});
     }
   }
 }

@@ -90,8 +90,8 @@ struct Slide {
   float brightness = 1;
 };
 
-/// A triangle that casts a shadow and is no part of the map.
-struct ShadowTriangle {
+/// A polygon that casts a shadow and is no part of the map.
+struct ShadowPolygon {
   Winding corners;
   /// Where not negative, a picture in LightPlan::stencils, which `texels` lays on it.
   int stencil = -1;
@@ -133,7 +133,7 @@ struct LightPlan {
   std::vector<FaceRules> faces;
   std::vector<ModelRules> models;
   std::vector<Slide> slides;
-  std::vector<ShadowTriangle> props;
+  std::vector<ShadowPolygon> props;
   std::vector<Texture> stencils;
   std::vector<LuxelCopy> copies;
 
