@@ -3,7 +3,7 @@
 #include "catch.h"
 #include "inspect/physics_check.h"
 #include "inspect/render.h"
-#include "lumps/vbsp.h"
+#include "lumps/bsp.h"
 #include "lumps/vis_rows.h"
 #include "support/bytes.h"
 #include "support/files.h"
@@ -63,7 +63,7 @@ TEST_CASE("reading and writing a BSP gives the same bytes, for every target") {
     CHECK(world.otherLumps.contains(23) == target.faceBrushes);
     CHECK(std::ranges::any_of(world.brushSides, &World::BrushSide::thin) ==
           (target.bspVersion == 21 && target.name != "l4d2"));
-    CHECK(writeVbsp(world) == shop.read("level.bsp"));
+    CHECK(writeBsp(world) == shop.read("level.bsp"));
   }
 }
 
@@ -126,7 +126,7 @@ TEST_CASE("compressed lumps are read") {
   shop.build(furnishedRoom());
   std::string packed = shop.read("level.bsp");
   for (const int lump : {0, 1, 7, 29}) compressLump(packed, lump);
-  CHECK(writeVbsp(readVbsp(packed, "packed")) == shop.read("level.bsp"));
+  CHECK(writeBsp(readBsp(packed, "packed")) == shop.read("level.bsp"));
 }
 
 TEST_CASE("visibility rows survive compression") {
@@ -156,7 +156,7 @@ TEST_CASE("a damaged BSP is refused, or else is safe to use") {
     const int at = entry.length == 0 ? random.below(1036) : entry.offset + random.below(entry.length);
     damaged[at] = static_cast<char>(random.below(256));
     try {
-      const World world = readVbsp(damaged, "damaged");
+      const World world = readBsp(damaged, "damaged");
       physicsFaults(world);
       render(world, {{{0, 0, 100}}, 8, 8}, runner);
     } catch (const MapError& error) {
@@ -165,13 +165,13 @@ TEST_CASE("a damaged BSP is refused, or else is safe to use") {
     }
   }
   CHECK(refused > 40);
-  CHECK_THROWS_AS(readVbsp(sound.substr(0, sound.size() / 2), "short"), MapError);
+  CHECK_THROWS_AS(readBsp(sound.substr(0, sound.size() / 2), "short"), MapError);
 }
 
 TEST_CASE("a number that does not fit its field is an error, not a corrupt file") {
   World world = Workshop().build(plainRoom());
   world.leafFaces.push_back(65536);
-  CHECK_THROWS_AS(writeVbsp(world), MapError);
+  CHECK_THROWS_AS(writeBsp(world), MapError);
 
   Workshop shop;
   Target small = allTargets().front();
@@ -190,9 +190,9 @@ TEST_CASE("other compilers' BSPs keep every lump, and their physics passes the c
     if (file.path().extension() != ".bsp" || readFile(file, 0, 4) != "VBSP") continue;
     CAPTURE(file.path());
     const std::string original = readFile(file);
-    const World world = readVbsp(original, file.path().string());
+    const World world = readBsp(original, file.path().string());
     if (!world.physics.empty()) checkPhysics(world);
-    const std::string copy = writeVbsp(world);
+    const std::string copy = writeBsp(world);
     const auto lumpOf = [&](std::string_view bsp, int lump) {
       auto [offset, length, version, fullSize] = directoryEntry(bsp, lump);
       return world.lumpVersionFirst ? bsp.substr(length, version) : bsp.substr(offset, length);
@@ -203,7 +203,7 @@ TEST_CASE("other compilers' BSPs keep every lump, and their physics passes the c
       CHECK((lump == 35 ? lumpOf(copy, lump).size() <= lumpOf(original, lump).size()
                         : lumpOf(copy, lump) == lumpOf(original, lump)));
     }
-    CHECK(readVbsp(copy, "copy").gameLumps == world.gameLumps);
+    CHECK(readBsp(copy, "copy").gameLumps == world.gameLumps);
     ++maps;
   }
   CHECK(maps > 0);

@@ -1,5 +1,5 @@
 #include "catch.h"
-#include "lumps/vbsp.h"
+#include "lumps/bsp.h"
 #include "workshop.h"
 
 namespace mapc::test {
@@ -73,7 +73,7 @@ TEST_CASE("a partial rebuild keeps what others added to the BSP") {
   world.otherLumps[40].bytes = "packed by the designer";
   world.otherLumps[57] = {3, "unknown"};
   world.gameLumps.push_back({0x12345678, 0, 2, "unknown too"});
-  const std::string added = writeVbsp(world);
+  const std::string added = writeBsp(world);
   for (const Redo redo : {Redo{.entities = true}, Redo{.vis = true}, Redo{.light = true}}) {
     shop.write("level.bsp", added);
     shop.options.redo = redo;

@@ -7,7 +7,7 @@
 
 #include "catch.h"
 #include "inspect/physics_check.h"
-#include "lumps/vbsp.h"
+#include "lumps/bsp.h"
 #include "support/files.h"
 
 namespace mapc::test {
@@ -53,7 +53,7 @@ World Workshop::build(const std::string& map) const {
   const BuildReport report = attempt(map);
   INFO(describe(report.diagnostics.all().back()));
   REQUIRE(report.outcome == Outcome::Built);
-  return readVbsp(read("level.bsp"), "level.bsp");
+  return readBsp(read("level.bsp"), "level.bsp");
 }
 
 void onEveryInstructionSet(const std::function<void()>& check) {

@@ -13,8 +13,6 @@
 namespace mapc {
 namespace {
 
-/// The median of real materials.
-constexpr float kOrdinaryReflectivity = 0.18F;
 constexpr int kDeepestPatch = 16;
 
 /// A material's shader and parameters with its patches applied. Names are in lower case.

@@ -3,7 +3,7 @@
 #include "cli/command_line.h"
 #include "inspect/physics_check.h"
 #include "inspect/render.h"
-#include "lumps/vbsp.h"
+#include "lumps/bsp.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -32,7 +32,7 @@ std::optional<Camera> givenCamera(const CommandLine& line) {
   return Camera{Vec3(numbers.data()), Vec3(numbers.data() + 3)};
 }
 
-World load(const CommandLine& line) { return readVbsp(readFile(line.file()), line.file().string()); }
+World load(const CommandLine& line) { return readBsp(readFile(line.file()), line.file().string()); }
 
 }  // namespace
 
@@ -50,7 +50,11 @@ int runRender(Arguments arguments) {
   std::optional<Camera> camera = givenCamera(*line);
   Runner runner(line->threads());
 
-  const World world = load(*line);
+  World world = load(*line);
+  const std::filesystem::path lit = std::filesystem::path(line->file()).replace_extension(".lit");
+  if (world.family == Family::Quake && std::filesystem::exists(lit) && !readLit(readFile(lit), world))
+    fmt::print(stderr, "{}\n",
+               describe({Severity::Warning, "bad-asset", "this is the light of another BSP", {lit.string()}}));
   if (!camera) camera = spawnCamera(world);
   if (!camera) throw MapError("no-camera", "the map has no spawn point; give --camera", {line->file().string()});
   view.camera = *camera;
@@ -65,10 +69,13 @@ int runRender(Arguments arguments) {
 int runCheck(Arguments arguments) {
   const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", {});
   if (!line) return 0;
-  const std::vector<std::string> faults = physicsFaults(load(*line));
+  const World world = load(*line);
+  const bool hasPhysics = world.family == Family::Source;
+  const std::vector<std::string> faults = hasPhysics ? physicsFaults(world) : std::vector<std::string>();
   for (const std::string& fault : faults)
     fmt::print(stderr, "{}\n", describe({Severity::Error, "physics", fault, {line->file().string()}}));
-  if (faults.empty()) fmt::print("{}: references and physics are sound\n", line->file().string());
+  if (faults.empty())
+    fmt::print("{}: references{} are sound\n", line->file().string(), hasPhysics ? " and physics" : "");
   return faults.empty() ? 0 : 1;
 }
 

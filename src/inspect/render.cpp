@@ -10,7 +10,8 @@
 namespace mapc {
 namespace {
 
-constexpr double kEyeHeight = 64;
+/// Above a spawn point, by family.
+constexpr std::array kEyeHeights{64.0, 22.0, 28.0};
 /// A packet is a square of pixels with this side, each sampled on a grid of the same side.
 constexpr int kSamplesPerSide = 2;
 constexpr int kMostLayers = 16;
@@ -23,9 +24,10 @@ class Renderer {
     for (size_t model = 0; model < world.models.size(); ++model) {
       if (entities[model] == nullptr || entities[model]->className().starts_with("trigger_")) continue;
       Eigen::Isometry3d place = Eigen::Isometry3d::Identity();
-      if (model > 0)
-        place.translate(entities[model]->origin())
-            .rotate(rotationOf(entities[model]->vector("angles").value_or(Vec3::Zero())));
+      if (model > 0) place.translate(entities[model]->origin());
+      // In the older games, the angles of a door are the way that it moves.
+      if (model > 0 && world.family == Family::Source)
+        place.rotate(rotationOf(entities[model]->vector("angles").value_or(Vec3::Zero())));
       for (int index = world.models[model].faces.first; index < world.models[model].faces.end(); ++index) {
         if (hasAny(world.texinfos[world.faces[index].texinfo].flags,
                    SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw))
@@ -97,7 +99,8 @@ class Renderer {
       return albedo * (0.7F + 0.3F * world_.planes[face.plane].normal.dot(Vec3f(0.3F, 0.5F, 0.8F)));
     }
     const FaceLight& light = lighting_.faces[index];
-    if (light.firstLuxel < 0 || !texinfo.isLit()) return albedo;
+    if (!texinfo.isLit() || (light.firstLuxel < 0 && world_.family == Family::Source)) return albedo;
+    if (light.firstLuxel < 0) return Rgb::Zero();
 
     std::array<std::array<int, 2>, 2> cells{};
     std::array<float, 2> shares{};
@@ -116,7 +119,8 @@ class Renderer {
       for (const int t : {0, 1})
         sum += (t == 0 ? 1 - shares[1] : shares[1]) * ((1 - shares[0]) * luxel(0, t) + shares[0] * luxel(1, t));
     }
-    return albedo * sum / kLuxelScale;
+    // The older games multiply what is on the screen, and 128 leaves it as it is.
+    return albedo * (world_.family == Family::Source ? Rgb(sum / kLuxelScale) : Rgb((sum / 128).pow(2.2F)));
   }
 
   const World& world_;
@@ -132,8 +136,9 @@ std::optional<Camera> spawnCamera(const World& world) {
   for (const std::string_view prefix : {"info_player_start", "info_player_", "info_survivor_position"}) {
     const auto spawn = std::ranges::find_if(
         world.entities, [&](const Entity& entity) { return entity.className().starts_with(prefix); });
-    if (spawn != world.entities.end())
-      return Camera{spawn->origin() + Vec3(0, 0, kEyeHeight), spawn->vector("angles").value_or(Vec3::Zero())};
+    if (spawn == world.entities.end()) continue;
+    return Camera{spawn->origin() + Vec3(0, 0, kEyeHeights.at(static_cast<size_t>(world.family))),
+                  spawn->vector("angles").value_or(Vec3(0, spawn->number("angle").value_or(0), 0))};
   }
   return std::nullopt;
 }

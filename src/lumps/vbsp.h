@@ -9,10 +9,7 @@
 // Source's BSP format, versions 20 and 21.
 namespace mapc {
 
-/// Lifts a BSP by any compiler, and checks that its parts name only parts that exist. Throws MapError.
-World readVbsp(std::string_view bytes, const std::string& file);
-
-/// Lumps that readVbsp() did not understand go back as they were. Throws MapError where a number does not fit.
+World readVbsp(std::string_view bytes);
 std::string writeVbsp(const World& world);
 
 /// Gives a newly built world the target's version, and the lumps that its game expects even of a map

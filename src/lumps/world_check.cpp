@@ -46,6 +46,7 @@ void checkFaces(const World& world) {
     checkRange(face.primitives, world.primitives, "a face's list of primitives");
     for (const int span : face.luxelSpan)
       demand(span >= 0 && (span <= kLargestLuxelSpan || !world.texinfos[face.texinfo].isLit()), "a lightmap's size");
+    demand(face.group >= kNoGroup && face.group < countOf(world.groups), "a face's group");
     corners += face.edges.count;
   }
   demand(world.cornerNormals.empty() || countOf(world.cornerNormals) >= corners, "the list of normals");
@@ -71,6 +72,12 @@ void checkTrees(const World& world) {
     std::vector<bool> visited(world.nodes.size());
     checkSubtree(world, model.root, 0, visited);
     checkRange(model.faces, world.faces, "a model's list of faces");
+  }
+  const auto checkHull = [&](TreeRef at) { demand(at.isLeaf() || at.index() < countOf(world.clipNodes), "a hull"); };
+  for (const World::Model& model : world.models) std::ranges::for_each(model.hulls, checkHull);
+  for (const World::ClipNode& node : world.clipNodes) {
+    checkIndex(node.plane, world.planes, "a clip node's plane");
+    std::ranges::for_each(node.children, checkHull);
   }
   for (const World::Node& node : world.nodes) {
     checkIndex(node.plane, world.planes, "a node's plane");

@@ -7,8 +7,8 @@
 #include "frontend/light_styles.h"
 #include "frontend/lights.h"
 #include "frontend/vmf.h"
+#include "lumps/bsp.h"
 #include "lumps/editor_files.h"
-#include "lumps/vbsp.h"
 #include "pipeline/geometry_stages.h"
 #include "pipeline/light_stage.h"
 #include "pipeline/source_match.h"
@@ -47,7 +47,7 @@ void write(World& world, const std::optional<PortalGraph>& portals, Job& job) {
     job.diagnostics().note("unfinished", "the BSP has no visibility data, so the game draws all of it at once");
   if (std::ranges::none_of(world.lightings, &Lighting::isBaked))
     job.diagnostics().note("unfinished", "the BSP has no light");
-  const std::string bytes = writeVbsp(world);
+  const std::string bytes = writeBsp(world);
   // The map goes last, so that a failure leaves the old one.
   if (portals) writeFileAtomically(job.options.besideOutput(".prt"), writePortalFile(*portals));
   writeFileAtomically(job.options.output, bytes);
@@ -92,7 +92,7 @@ World readExisting(Job& job) {
     return MapError("needs-full-build", fmt::format("{}; build the whole map", why), {file});
   };
   if (!fs::exists(job.options.output)) throw refuse("there is no BSP to update");
-  World world = readVbsp(readFile(file), file);
+  World world = readBsp(readFile(file), file);
   if (world.version != job.target().bspVersion || world.lumpVersionFirst != job.target().lumpVersionFirst) {
     throw MapError(
         "other-target",

@@ -11,6 +11,9 @@ namespace mapc {
 /// Linear light or reflectance.
 using Rgb = Eigen::Array3f;
 
+/// The median of real materials.
+inline constexpr float kOrdinaryReflectivity = 0.18F;
+
 /// What a compiled map records of a material.
 struct Texture {
   std::string name;
@@ -19,7 +22,7 @@ struct Texture {
   int height = 0;
 
   // Quake and GoldSrc keep the picture itself in the map.
-  std::string mips = {};     ///< Palette indices at full size, then at a half, a quarter and an eighth. Empty if unknown.
+  std::string mips = {};  ///< Palette indices at full size, then at a half, a quarter and an eighth. Empty if unknown.
   std::string palette = {};  ///< 256 times red, green and blue. Empty if unknown.
   bool isEmbedded = false;   ///< Otherwise the game finds it in a WAD.
 };

@@ -88,7 +88,7 @@ struct World {
     Vec3f origin = Vec3f::Zero();
     TreeRef root;
     Range faces;
-    std::array<TreeRef, kMostClipHulls> hulls{};  ///< In clipNodes.
+    std::array<TreeRef, kMostClipHulls> hulls{{{-1}, {-1}, {-1}}};  ///< In clipNodes.
   };
 
   /// A node of a tree that a box moves through as a point. Leaf kHullOpen is empty, and kHullSolid solid.
@@ -126,7 +126,7 @@ struct World {
   /// Enough of a brush to tell whether it has changed, and to say where it was.
   struct BrushPrint {
     uint32_t hash = 0;
-    std::array<int, 3> place{};
+    std::array<float, 3> place{};
   };
 
   /// A lump that passes through mapc unread.

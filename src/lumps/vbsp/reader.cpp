@@ -68,7 +68,7 @@ class Reader {
  private:
   void readDirectory() {
     ByteReader in(file_);
-    if (!file_.starts_with("VBSP")) damaged("this is not a Source BSP");
+
     in.take(4);
     world_.version = in.read<int32_t>();
     if (world_.version != 20 && world_.version != 21)
@@ -90,8 +90,7 @@ class Reader {
 
   template <class Record, class Layout>
   void take(Lump lump, std::vector<Record>& records, const Layout& layout) {
-    const std::string bytes = takeBytes(lump);
-    for (FieldReader in(bytes); !in.atEnd();) layout(in, records.emplace_back());
+    readRecords(takeBytes(lump), records, layout);
   }
 
   void takeTextures() {
@@ -173,12 +172,6 @@ class Reader {
 }  // namespace
 }  // namespace vbsp
 
-World readVbsp(std::string_view bytes, const std::string& file) {
-  try {
-    return vbsp::Reader(bytes).read();
-  } catch (const MapError& error) {
-    throw MapError("damaged-file", fmt::format("cannot read the BSP: {}", error.what()), {file});
-  }
-}
+World readVbsp(std::string_view bytes) { return vbsp::Reader(bytes).read(); }
 
 }  // namespace mapc

@@ -2,13 +2,11 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "support/bytes.h"
-#include "world/world.h"
+#include "lumps/fields.h"
 
-// The layout of each record, written once for both directions: `io.i16(field)` reads or writes a 16-bit field.
+// The layout of each record of a Source BSP.
 namespace mapc::vbsp {
 
 enum Lump : int {
@@ -72,88 +70,10 @@ inline constexpr std::array<LightingLumps, 2> kLightingLumps{
     LightingLumps{kFaces, kLighting, kWorldlights, kLeafAmbient, kAmbient},
     LightingLumps{kFacesHdr, kLightingHdr, kWorldlightsHdr, kLeafAmbientHdr, kAmbientHdr}};
 
-template <class Direction>
-class Fields {
- public:
-  void u8(auto& field) { self().template as<uint8_t>(field); }
-  void i8(auto& field) { self().template as<int8_t>(field); }
-  void u16(auto& field) { self().template as<uint16_t>(field); }
-  void i16(auto& field) { self().template as<int16_t>(field); }
-  void u32(auto& field) { self().template as<uint32_t>(field); }
-  void i32(auto& field) { self().template as<int32_t>(field); }
-  void f32(float& field) { self().template as<float>(field); }
-  void vector(auto& field) {
-    for (float& component : field) f32(component);
-  }
-  void padding(int bytes) {
-    for (int zero = 0; bytes > 0; --bytes) u8(zero);
-  }
-
- private:
-  Direction& self() { return static_cast<Direction&>(*this); }
-};
-
-class FieldReader : public Fields<FieldReader> {
- public:
-  explicit FieldReader(std::string_view bytes) : in_(bytes) {}
-
-  template <class Stored, class Field>
-  void as(Field& field) {
-    field = static_cast<Field>(in_.read<Stored>());  // NOLINT(bugprone-signed-char-misuse): a number, not text
-  }
-  [[nodiscard]] bool atEnd() const { return in_.rest().empty(); }
-
- private:
-  ByteReader in_;
-};
-
-class FieldWriter : public Fields<FieldWriter> {
- public:
-  template <class Stored, class Field>
-  void as(const Field& field) {
-    if constexpr (std::is_same_v<Field, int>) overflowed |= !std::in_range<Stored>(field);
-    append<Stored>(bytes, static_cast<Stored>(field));
-  }
-
-  std::string bytes;
-  bool overflowed = false;
-};
-
-/// A face as the file has it: with its light in one dynamic range.
-struct LitFace {
-  World::Face face;
-  FaceLight light;
-};
-
 /// A texture as the file has it: with the number of its name.
 struct NamedTexture {
   Texture texture;
   int name = 0;
-};
-
-inline constexpr auto kU16 = [](auto& io, int& number) { io.u16(number); };
-inline constexpr auto kI32 = [](auto& io, int& number) { io.i32(number); };
-inline constexpr auto kVector = [](auto& io, Vec3f& vector) { io.vector(vector); };
-
-inline constexpr auto kRange16 = [](auto& io, Range& range) {
-  io.u16(range.first);
-  io.u16(range.count);
-};
-
-inline constexpr auto kRange32 = [](auto& io, Range& range) {
-  io.i32(range.first);
-  io.i32(range.count);
-};
-
-inline constexpr auto kBox = [](auto& io, World::Box& box) {
-  for (int& least : box.min) io.i16(least);
-  for (int& greatest : box.max) io.i16(greatest);
-};
-
-inline constexpr auto kPlane = [](auto& io, World::StoredPlane& plane) {
-  io.vector(plane.normal);
-  io.f32(plane.dist);
-  io.i32(plane.type);
 };
 
 inline constexpr auto kTexture = [](auto& io, NamedTexture& record) {
@@ -167,10 +87,7 @@ inline constexpr auto kTexture = [](auto& io, NamedTexture& record) {
 
 inline constexpr auto kTexinfoRecord = [](auto& io, Texinfo& texinfo) {
   for (Projection* projection : {&texinfo.texels, &texinfo.luxels}) {
-    for (ProjectionAxis& axis : *projection) {
-      io.vector(axis.direction);
-      io.f32(axis.offset);
-    }
+    kProjection(io, *projection);
   }
   io.u32(texinfo.flags);
   io.i32(texinfo.texture);

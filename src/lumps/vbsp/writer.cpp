@@ -32,13 +32,7 @@ class Writer {
  private:
   template <class Record, class Layout>
   void put(Lump lump, int version, const std::vector<Record>& records, const Layout& layout) {
-    FieldWriter out;
-    out.bytes.reserve(records.size() * sizeof(Record));
-    for (Record record : records) layout(out, record);
-    if (out.overflowed)
-      throw MapError("limit",
-                     fmt::format("the map is too large: a number in lump {} does not fit", static_cast<int>(lump)));
-    lumps_[lump] = {version, std::move(out.bytes)};
+    lumps_[lump] = {version, writeRecords(lump, records, layout)};
   }
 
   void putTextures() {

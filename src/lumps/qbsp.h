@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "world/world.h"
+
+// Quake's BSP format, version 29 and its wide form BSP2, and GoldSrc's, version 30, which differs in its colours.
+namespace mapc {
+
+World readQbsp(std::string_view bytes);
+std::string writeQbsp(const World& world);
+
+/// The file has one leaf that stands for all solid ones, unless they list faces.
+bool needsOwnLeaf(const World::Leaf& leaf);
+
+}  // namespace mapc

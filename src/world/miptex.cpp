@@ -1,0 +1,73 @@
+#include "world/miptex.h"
+
+#include "support/bytes.h"
+#include "support/indices.h"
+
+namespace mapc {
+namespace {
+
+constexpr size_t kNameSize = 16;
+constexpr uint32_t kHeaderSize = kNameSize + 6 * sizeof(uint32_t);
+constexpr uint32_t kLargestSide = 16384;
+
+}  // namespace
+
+Texture readMiptex(std::string_view bytes, bool hasPalette) {
+  ByteReader in(bytes);
+  const std::string_view name = in.take(kNameSize);
+  const auto [width, height] = in.read<std::array<uint32_t, 2>>();
+  if (std::max(width, height) > kLargestSide) throw MapError("damaged-file", "a texture's size is out of range");
+  Texture texture{std::string(name.substr(0, name.find('\0'))), {}, static_cast<int>(width), static_cast<int>(height)};
+  const auto offsets = in.read<std::array<uint32_t, 4>>();
+  texture.isEmbedded = offsets[0] != 0;
+  for (size_t level = 0; level < offsets.size() && texture.isEmbedded; ++level) {
+    in = ByteReader(bytes, offsets[level]);
+    texture.mips += in.take(int64_t{width >> level} * (height >> level));
+  }
+  if (hasPalette && texture.isEmbedded) {
+    texture.palette = in.take(3 * std::min<int64_t>(in.read<uint16_t>(), 256));
+    texture.palette.resize(kPaletteBytes);
+  }
+  measureReflectivity(texture);
+  return texture;
+}
+
+std::string writeMiptex(const Texture& texture, bool hasPalette) {
+  std::string bytes = texture.name.substr(0, kNameSize - 1);
+  bytes.resize(kNameSize);
+  append<std::array<int32_t, 2>>(bytes, {texture.width, texture.height});
+  for (uint32_t level = 0, offset = kHeaderSize; level < 4; ++level) {
+    append<uint32_t>(bytes, texture.isEmbedded ? offset : 0);
+    offset += (texture.width >> level) * (texture.height >> level);
+  }
+  if (!texture.isEmbedded) return bytes;
+  bytes += texture.mips;
+  if (hasPalette) {
+    append<uint16_t>(bytes, 256);
+    bytes += texture.palette;
+    append<uint16_t>(bytes, 0);
+  }
+  bytes.resize((bytes.size() + 3) / 4 * 4);
+  return bytes;
+}
+
+void measureReflectivity(Texture& texture) {
+  texture.reflectivity.setConstant(kOrdinaryReflectivity);
+  const size_t texels = static_cast<size_t>(texture.width) * texture.height;
+  if (texture.palette.empty() || texture.mips.empty() || texels == 0) return;
+  std::array<int, 256> uses{};
+  for (const unsigned char index : std::string_view(texture.mips).substr(0, texels)) ++uses[index];
+  texture.reflectivity.setZero();
+  for (size_t index = 0; index < uses.size(); ++index) {
+    if (uses[index] == 0) continue;
+    const auto* colour = reinterpret_cast<const uint8_t*>(&texture.palette[3 * index]);
+    texture.reflectivity += (Rgb(colour[0], colour[1], colour[2]) / 255).pow(2.2F) * uses[index] / texels;
+  }
+}
+
+std::string frameSetOf(std::string_view name) {
+  if (name.size() < 2 || (name[0] != '+' && name[0] != '-')) return {};
+  return name[0] + std::string(name.substr(2));
+}
+
+}  // namespace mapc
