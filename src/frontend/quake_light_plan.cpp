@@ -128,15 +128,13 @@ void addWorldRules(const QuakeKeys& global, LightPlan& plan) {
 
   plan.bounces = std::clamp(global.integer({"bounce"}), 0, 100);
   plan.stylesBounce = global.isOn({"bouncestyled"});
-  // A lamp shines, and is taken, half as well sideways as straight on, and grows no brighter within 128 units.
-  constexpr float kLevel = -0.01F;
+  // A lamp grows no brighter within 128 units.
   const float fade = global.number({"dist"}, 1, 1e-4, 100);
   Light lamp;
   lamp.kind = Light::Kind::Spot;
   lamp.intensity.setConstant(global.number({"bouncescale"}, 1, 0, 100) / 2);
   lamp.falloff = {.quadratic = fade * fade, .nearDistance = 128 / fade};
-  lamp.wrap = lamp.sideways = 0.5F;
-  lamp.horizon = lamp.cosInner = lamp.cosOuter = kLevel;
+
   plan.faceLamps = {lamp, 0.01F / kQuakeWhite};
 }
 
