@@ -108,6 +108,7 @@ FaceRules faceRules(const OwnerRules& owner, const Texinfo& texinfo, const Textu
   if (owner.bounces && shadow.isPlain()) rules.reflectivity = (1 - colourShare) * 127 / 255 + colourShare * colour;
 
   rules.reception.isTwoSided = owner.isTwoSided.value_or(isLiquid || isGlass);
+  rules.keepsLightmap = !equalIgnoringCase(texture.name, "trigger");
   rules.takesDirt &= !isLiquid;
   // The inner faces of a fence look into its own solid.
   rules.canBeBuried &= !owner.isFence && !(shadow.isCutOut && shadow.model == 0);

@@ -130,6 +130,7 @@ void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const
   block.lanes = firstLanes(countOf(members));
 
   Light light = rules.lamp;
+  if (block.reception.isTwoSided) light.wrap = 1;
   LightWeights weights;
   RayPacket unused;
   std::vector<std::pair<const Lit::Lamp*, float>> candidates;

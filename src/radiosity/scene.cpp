@@ -150,7 +150,8 @@ void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormal
   const Texinfo& texinfo = world.texinfos[face.texinfo];
   Winding winding;
   int tag = hasAny(texinfo.flags, SurfaceFlags::Sky) ? kSky - texinfo.texture : kBlack;
-  if (texinfo.isLit()) {
+  const FaceRules& rules = plan.faces[index];
+  if (texinfo.isLit() && (rules.keepsLightmap || rules.shadow.stopsBounce)) {
     tag = countOf(receivers);
     winding = receivers.emplace_back(world, plan, index, cornerNormals).winding;
   } else {
@@ -158,7 +159,7 @@ void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormal
     for (Vec3& point : winding) point = placement * point;
   }
 
-  const Shadow& shadow = plan.faces[index].shadow;
+  const Shadow& shadow = rules.shadow;
   if (shadow.falls == Shadow::Falls::Nowhere && !shadow.stopsBounce) return;
   const Vec3 normal = world.plane(face.plane).moved(placement).normal;
   // A face does not say what its brush was made of; what is just behind it does.

@@ -99,6 +99,7 @@ struct ShadowPolygon {
 };
 
 /// Bounces light by making each face a lamp at its middle, as bright as its mean light times its area.
+/// A two-sided surface takes a lamp's light in full from every direction.
 struct FaceLampBounce {
   Light lamp;          ///< Its intensity scales the bounce.
   float faintest = 0;  ///< A lamp that gives less gives nothing.

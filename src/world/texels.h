@@ -24,9 +24,19 @@ inline uint8_t indexAt(const Texture& texture, double s, double t) {
   return static_cast<uint8_t>(texture.mips[wrapped(t, texture.height) * texture.width + wrapped(s, texture.width)]);
 }
 
-/// From 0 to 1, as displayed. Mid grey where the palette is unknown.
+/// Roughly how bright a colour of Quake's palette is. That is ramps of sixteen shades, of which the first eight rise
+/// and the next six fall, and then the colours that glow.
+inline float shadeOfQuakeColour(size_t index) {
+  constexpr std::array kBrightest{0.9F, 0.55F, 0.8F,  0.4F,  0.5F,  0.7F, 1.0F,
+                                  0.9F, 0.65F, 0.75F, 0.85F, 0.45F, 1.0F, 1.0F};
+  const size_t ramp = index / 16;
+  if (ramp >= kBrightest.size()) return 0.7F;
+  return kBrightest[ramp] * static_cast<float>(ramp < 8 ? index % 16 + 1 : 16 - index % 16) / 16;
+}
+
+/// From 0 to 1, as displayed. Only Quake's textures come without their palette, and are then taken for grey.
 inline Rgb paletteColour(const Texture& texture, size_t index) {
-  if (texture.palette.size() < 3 * index + 3) return Rgb::Constant(0.5F);
+  if (texture.palette.size() < 3 * index + 3) return Rgb::Constant(shadeOfQuakeColour(index));
   const auto byte = [&](size_t channel) { return static_cast<uint8_t>(texture.palette[3 * index + channel]); };
   return Rgb(byte(0), byte(1), byte(2)) / 255;
 }
