@@ -28,8 +28,8 @@ struct Effort {
 
 constexpr std::array kEfforts{
     Effort{12, 16, 8, 0.25F, 64, 32, std::numeric_limits<float>::max()},  // fast
-    Effort{4, 32, 32, 0.11F, 160, 128, 0.08F},                            // normal
-    Effort{3, 128, 32, 0.05F, 640, 512, 0.02F},                           // final
+    Effort{4, 32, 32, 0.11F, 320, 128, 0.08F},                            // normal
+    Effort{3, 128, 32, 0.05F, 1280, 512, 0.02F},                           // final
 };
 
 /// A face gets no lightmap in a style for the sake of less bounced light than this.
