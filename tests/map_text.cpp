@@ -27,6 +27,35 @@ std::array<Vec3, 3> planePoints(const Winding& winding) {
   return best;
 }
 
+const std::string& materialOf(const Solid& solid, size_t side) {
+  return side < solid.sideMaterials.size() && !solid.sideMaterials[side].empty() ? solid.sideMaterials[side]
+                                                                                 : solid.material;
+}
+
+std::array<const char*, 2> axesOf(const Plane& plane) {
+  const int axis = plane.dominantAxis();
+  return {axis == 0 ? "0 1 0" : "1 0 0", axis == 2 ? "0 -1 0" : "0 0 -1"};
+}
+
+std::string mapTextOf(const Solid& solid) {
+  std::string text = "{\n";
+  const std::vector<Winding> facets = facetsOf(solid.planes);
+  for (size_t i = 0; i < facets.size(); ++i) {
+    if (facets[i].empty()) continue;
+    const auto [a, b, c] = planePoints(facets[i]);
+    const auto [s, t] = axesOf(solid.planes[i]);
+    text += fmt::format("( {} ) ( {} ) ( {} ) {} [ {} 0 ] [ {} 0 ] 0 1 1\n", numbers(a), numbers(b), numbers(c),
+                        materialOf(solid, i), s, t);
+  }
+  return text + "}\n";
+}
+
+std::string mapEntityText(const std::string& className, const Keys& keys, const std::string& rest) {
+  std::string text = fmt::format("{{\n\"classname\" \"{}\"\n", className);
+  for (const auto& [key, value] : keys) text += fmt::format("\"{}\" \"{}\"\n", key, value);
+  return text + rest + "}\n";
+}
+
 }  // namespace
 
 Solid Solid::box(const Vec3& min, const Vec3& max, std::string material) {
@@ -69,20 +98,19 @@ std::string MapText::textOf(const Solid& solid) {
   for (size_t i = 0; i < facets.size(); ++i) {
     if (facets[i].empty()) continue;
     const auto [a, b, c] = planePoints(facets[i]);
-    const int axis = solid.planes[i].dominantAxis();
-    const bool hasOwn = i < solid.sideMaterials.size() && !solid.sideMaterials[i].empty();
+    const auto [s, t] = axesOf(solid.planes[i]);
     text += fmt::format(
         "\t\tside\n\t\t{{\n\t\t\t\"id\" \"{}\"\n\t\t\t\"plane\" \"({}) ({}) ({})\"\n\t\t\t\"material\" \"{}\"\n"
         "\t\t\t\"uaxis\" \"[{} 0] 0.25\"\n\t\t\t\"vaxis\" \"[{} 0] 0.25\"\n\t\t\t\"lightmapscale\" \"16\"\n"
         "\t\t\t\"smoothing_groups\" \"0\"\n\t\t}}\n",
-        ++lastSideId_, numbers(a), numbers(b), numbers(c), hasOwn ? solid.sideMaterials[i] : solid.material,
-        axis == 0 ? "0 1 0" : "1 0 0", axis == 2 ? "0 -1 0" : "0 0 -1");
+        ++lastSideId_, numbers(a), numbers(b), numbers(c), materialOf(solid, i), s, t);
   }
   return text + "\t}\n";
 }
 
 int MapText::add(const Solid& solid) {
   world_ += textOf(solid);
+  mapWorld_ += mapTextOf(solid);
   return lastSolidId_;
 }
 
@@ -94,19 +122,33 @@ int MapText::add(const std::vector<Solid>& solids) {
 int MapText::addEntity(const std::string& className, const Vec3& origin, const Keys& keys) {
   entities_ += fmt::format("entity\n{{\n{}\t\"origin\" \"{}\"\n}}\n", keysText(++lastSolidId_, className, keys),
                            numbers(origin));
+  mapEntities_ += mapEntityText(className, keys, fmt::format("\"origin\" \"{}\"\n", numbers(origin)));
   return lastSolidId_;
 }
 
 int MapText::addBrushEntity(const std::string& className, const std::vector<Solid>& solids, const Keys& keys) {
   const int id = ++lastSolidId_;
   entities_ += "entity\n{\n" + keysText(id, className, keys);
-  for (const Solid& solid : solids) entities_ += textOf(solid);
+  std::string brushes;
+  for (const Solid& solid : solids) {
+    entities_ += textOf(solid);
+    brushes += mapTextOf(solid);
+  }
+  mapEntities_ += mapEntityText(className, keys, brushes);
   entities_ += "}\n";
   return id;
 }
 
 std::string MapText::str() const {
-  return fmt::format("world\n{{\n{}{}}}\n{}", keysText(1, "worldspawn", {{"mapversion", "7"}}), world_, entities_);
+  Keys keys{{"mapversion", "7"}};
+  keys.insert(keys.end(), worldKeys_.begin(), worldKeys_.end());
+  return fmt::format("world\n{{\n{}{}}}\n{}", keysText(1, "worldspawn", keys), world_, entities_);
+}
+
+std::string MapText::mapStr() const {
+  Keys keys{{"mapversion", "220"}, {"wad", "textures.wad"}};
+  keys.insert(keys.end(), worldKeys_.begin(), worldKeys_.end());
+  return mapEntityText("worldspawn", keys, mapWorld_) + mapEntities_;
 }
 
 MapText plainRoom(const std::string& material) {

@@ -28,7 +28,7 @@ struct Solid {
 std::vector<Solid> roomAround(const Vec3& min, const Vec3& max, const std::string& material = "grey",
                               bool mitred = false);
 
-/// A map as Hammer saves it, with six digits to a number.
+/// A map as Hammer saves it, with six digits to a number: as a .vmf, and as a Valve 220 .map with textures at scale 1.
 class MapText {
  public:
   /// Each returns the editor id of the last thing that it added.
@@ -36,16 +36,22 @@ class MapText {
   int add(const std::vector<Solid>& solids);
   int addEntity(const std::string& className, const Vec3& origin, const Keys& keys = {});
   int addBrushEntity(const std::string& className, const std::vector<Solid>& solids, const Keys& keys = {});
-  /// Text at the top level of the file.
+  void setWorldKeys(const Keys& keys) { worldKeys_ = keys; }
+  /// Text at the top level of the .vmf.
   void addRaw(const std::string& text) { entities_ += text; }
   void addRawToWorld(const std::string& text) { world_ += text; }
   std::string textOf(const Solid& solid);
 
   [[nodiscard]] std::string str() const;
+  /// Its WAD is textures.wad, unless the world's keys name another.
+  [[nodiscard]] std::string mapStr() const;
 
  private:
   std::string world_;
   std::string entities_;
+  std::string mapWorld_;
+  std::string mapEntities_;
+  Keys worldKeys_;
   int lastSolidId_ = 1;
   int lastSideId_ = 0;
 };

@@ -34,7 +34,7 @@ struct Maze {
     shop.options.stopAfter = Stage::Portals;
     world = shop.build(map);
     tree = world.treeOf(world.models.front());
-    graph = makePortalGraph(tree);
+    graph = makePortalGraph(tree, Contents::Empty);
   }
 
   /// Against the brushes themselves, with no help from the tree.

@@ -8,7 +8,9 @@
 #include "catch.h"
 #include "inspect/physics_check.h"
 #include "lumps/bsp.h"
+#include "support/bytes.h"
 #include "support/files.h"
+#include "world/miptex.h"
 
 namespace mapc::test {
 
@@ -24,6 +26,48 @@ Workshop::Workshop() : folder_(fs::temp_directory_path() / fmt::format("mapc-tes
   options.source = path("level.vmf");
   options.output = path("level.bsp");
   options.game = folder_;
+}
+
+Workshop::Workshop(std::string_view target) : Workshop() {
+  options.source = path("level.map");
+  options.target = findTarget(target);
+  REQUIRE(options.target != nullptr);
+  addTextures({"grey"});
+}
+
+Texture flatTexture(const std::string& name, uint8_t index, int size) {
+  return {name, {}, size, size, std::string(mipBytes(size, size), static_cast<char>(index)), {}, true};
+}
+
+std::string wadOf(const std::map<std::string, Texture>& textures, Family family) {
+  std::string greys;
+  for (int index = 0; index < 256; ++index) greys.append(3, static_cast<char>(index));
+  std::string wad = family == Family::Quake ? "WAD2" : "WAD3";
+  wad.resize(12);
+  std::string directory;
+  const auto add = [&](std::string name, const std::string& bytes) {
+    append<std::array<int32_t, 4>>(directory, {countOf(wad), countOf(bytes), countOf(bytes), 0x44});
+    name.resize(16);
+    directory += name;
+    wad += bytes;
+  };
+  for (auto [name, texture] : textures) {
+    if (texture.palette.empty()) texture.palette = greys;
+    add(name, writeMiptex(texture, family == Family::GoldSrc));
+  }
+  if (family == Family::Quake) add("PALETTE", greys);
+  overwrite<std::array<int32_t, 2>>(wad, 4, {countOf(directory) / 32, countOf(wad)});
+  return wad + directory;
+}
+
+void Workshop::addTexture(Texture texture) {
+  const std::string name = texture.name;
+  textures_[name] = std::move(texture);
+  write("textures.wad", wadOf(textures_, options.target->family));
+}
+
+void Workshop::addTextures(const std::vector<std::string>& names) {
+  for (const std::string& name : names) addTexture(flatTexture(name));
 }
 
 Workshop::~Workshop() {
@@ -44,7 +88,7 @@ void Workshop::addMaterial(const std::string& name, double reflectivity, const s
 }
 
 BuildReport Workshop::attempt(const std::string& map) const {
-  write("level.vmf", map);
+  write(options.source.filename().string(), map);
   Runner runner(2);
   return buildMap(options, runner);
 }
@@ -53,7 +97,9 @@ World Workshop::build(const std::string& map) const {
   const BuildReport report = attempt(map);
   INFO(describe(report.diagnostics.all().back()));
   REQUIRE(report.outcome == Outcome::Built);
-  return readBsp(read("level.bsp"), "level.bsp");
+  World world = readBsp(read("level.bsp"), "level.bsp");
+  if (fs::exists(path("level.lit"))) REQUIRE(readLit(read("level.lit"), world));
+  return world;
 }
 
 void onEveryInstructionSet(const std::function<void()>& check) {

@@ -26,15 +26,29 @@ class Workshop {
   [[nodiscard]] std::string read(const std::string& name) const;
   void addMaterial(const std::string& name, double reflectivity, const std::string& keys = "") const;
 
-  /// Saves the text as level.vmf and builds it.
+  /// Adds a texture to textures.wad, or replaces it. Its palette, like the WAD's own, is greys unless it has one.
+  void addTexture(Texture texture);
+  void addTextures(const std::vector<std::string>& names);
+
+  /// Saves the text as the map and builds it.
   [[nodiscard]] BuildReport attempt(const std::string& map) const;
-  /// The same, where it must succeed. Returns what is then in level.bsp.
+  [[nodiscard]] BuildReport attempt(const MapText& map) const { return attempt(textOf(map)); }
+  /// The same, where it must succeed. Returns what is then in level.bsp, with the colours of level.lit.
   World build(const std::string& map) const;  // NOLINT(modernize-use-nodiscard): often only the file is wanted
-  World build(const MapText& map) const { return build(map.str()); }  // NOLINT(modernize-use-nodiscard)
+  World build(const MapText& map) const { return build(textOf(map)); }  // NOLINT(modernize-use-nodiscard)
 
  private:
+  [[nodiscard]] std::string textOf(const MapText& map) const {
+    return options.source.extension() == ".map" ? map.mapStr() : map.str();
+  }
+
   std::filesystem::path folder_;
+  std::map<std::string, Texture> textures_;
 };
+
+/// A square picture of one palette entry.
+Texture flatTexture(const std::string& name, uint8_t index = 128, int size = 64);
+std::string wadOf(const std::map<std::string, Texture>& textures, Family family);
 
 /// Runs a check on each vector instruction set that this processor has.
 void onEveryInstructionSet(const std::function<void()>& check);

@@ -151,12 +151,9 @@ std::string_view KeyValue::text(std::string_view name) const {
 }
 
 KeyValue parseKeyValues(std::string_view text, const std::string& file, KeyValueSyntax syntax) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw MapError("syntax", "the file was saved as UTF-16, which no Source tool reads; save it as UTF-8", {file, 1});
-  }
   KeyValue root;
   root.isBlock = true;
-  Parser(withoutByteOrderMark(text), file, syntax).fill(root, 0);
+  Parser(plainText(text, file), file, syntax).fill(root, 0);
   return root;
 }
 

@@ -26,9 +26,9 @@ struct Branch {
   Bounds bounds;
   Plane plane;
   std::array<std::unique_ptr<Branch>, 2> children;  ///< Null in a leaf.
-  Contents contents = Contents::Empty;
+  Tree::Leaf leaf = {};
 
-  [[nodiscard]] bool isSolidLeaf() const { return !children[kFront] && hasAny(contents, Contents::Solid); }
+  [[nodiscard]] bool isSealingLeaf() const { return !children[kFront] && !leaf.isOpen(); }
 };
 
 /// A cell and the splitters in it.
@@ -73,42 +73,77 @@ bool passesThrough(const Plane& plane, const Polytope& cell, double depth) {
 
 class TreeBuilder {
  public:
-  explicit TreeBuilder(const TreeRecipe& recipe) : recipe_(recipe) {
+  /// `isCarvingSky` turns the work round: the leaves to cut are the solid ones, and stay so except in the sky.
+  explicit TreeBuilder(const TreeRecipe& recipe, bool isCarvingSky = false)
+      : recipe_(recipe), isCarvingSky_(isCarvingSky) {
     std::vector<Bounds> boxes;
-    for (const Brush& brush : recipe.brushes) boxes.push_back(brush.isDetail() ? Bounds() : brush.bounds);
+    for (const Brush& brush : recipe.brushes) {
+      const bool fills =
+          brush.level() <= recipe.detailLevel && hasAny(without(brush.contents, Contents::Illusion), Contents::Visible);
+      boxes.push_back(fills ? brush.bounds : Bounds());
+    }
     structure_ = BoundsTree(boxes);
   }
 
-  [[nodiscard]] std::unique_ptr<Branch> grow(Region region) const {
-    auto branch = std::make_unique<Branch>();
-    branch->bounds = region.cell.bounds();
+  [[nodiscard]] Region regionOf(const Bounds& box) const {
+    Region whole{Polytope(box), {}};
+    for (const Polygon& polygon : recipe_.surfaces) {
+      if (polygon.use != Polygon::Use::OnlyDrawn) whole.splitters.emplace_back(polygon.winding, polygon.side, false);
+    }
+    for (const Polygon& polygon : recipe_.hints) whole.splitters.emplace_back(polygon.winding, polygon.side, true);
+    std::ranges::stable_sort(whole.splitters, {}, [](const Splitter& splitter) { return splitter.side->planeId; });
+    return whole;
+  }
+
+  /// The leaves take their cluster and area from `whole`.
+  [[nodiscard]] std::unique_ptr<Branch> grow(Region region, const Tree::Leaf& whole) const {
     const std::optional<Plane> plane = nextPlane(region);
     if (!plane) {
-      branch->contents = contentsOf(region.cell);
+      auto branch = std::make_unique<Branch>(Branch{region.cell.bounds(), {}, {}, whole});
+      branch->leaf.contents = contentsOf(region.cell);
       return branch;
     }
-    branch->plane = *plane;
+    std::unique_ptr<Branch> branch =
+        fork(std::move(region), *plane, [&](Region half, int) { return grow(std::move(half), whole); });
+    const auto& [front, back] = branch->children;
+    if (front->isSealingLeaf() && back->isSealingLeaf() && front->leaf.contents == back->leaf.contents) {
+      branch->leaf = front->leaf;
+      branch->children = {};
+    }
+    return branch;
+  }
+
+  /// Follows a finished tree down to its leaves, and grows on from there.
+  [[nodiscard]] std::unique_ptr<Branch> regrow(const Tree& tree, TreeRef at, Region region) const {
+    if (!at.isLeaf()) {
+      const Tree::Node& node = tree.nodes[at.index()];
+      return fork(std::move(region), node.plane,
+                  [&](Region half, int side) { return regrow(tree, node.children[side], std::move(half)); });
+    }
+    const Tree::Leaf& leaf = tree.leaves[at.index()];
+    if (isCarvingSky_ ? leaf.isSolid() : leaf.isOpen()) return grow(std::move(region), leaf);
+    return std::make_unique<Branch>(Branch{leaf.bounds, {}, {}, leaf});
+  }
+
+ private:
+  template <class GrowHalf>
+  static std::unique_ptr<Branch> fork(Region region, const Plane& plane, const GrowHalf& growHalf) {
+    auto branch = std::make_unique<Branch>(Branch{region.cell.bounds(), plane, {}});
     const bool isLarge = region.splitters.size() >= kLeastForTask;
-    std::array<Region, 2> halves = divide(std::move(region), *plane);
-    const auto growSide = [&](int side) { branch->children[side] = grow(std::move(halves[side])); };
+    std::array<Region, 2> halves = divide(std::move(region), plane);
+    const auto growSide = [&](int side) { branch->children[side] = growHalf(std::move(halves[side]), side); };
     if (isLarge) {
       tbb::parallel_invoke([&] { growSide(kFront); }, [&] { growSide(kBack); });
     } else {
       growSide(kFront);
       growSide(kBack);
     }
-    if (branch->children[kFront]->isSolidLeaf() && branch->children[kBack]->isSolidLeaf()) {
-      branch->children = {};
-      branch->contents = Contents::Solid;
-    }
     return branch;
   }
-
- private:
   /// Drops splitters that only graze the cell, until one is found that passes through it.
   [[nodiscard]] std::optional<Plane> nextPlane(Region& region) const {
     while (!region.splitters.empty()) {
-      const Side& side = *chooseSplitter(region.splitters, region.cell, recipe_.isDraft).side;
+      const Side& side = *chooseSplitter(region.splitters, region.cell, recipe_.goal).side;
       if (passesThrough(side.plane, region.cell, 10 * kOnPlane)) return side.plane.canonical();
       std::erase_if(region.splitters, [&](const Splitter& other) { return other.side->planeId == side.planeId; });
     }
@@ -122,23 +157,28 @@ class TreeBuilder {
     // The point may fall in the rounding gap between two brushes that touch.
     const double margin = std::clamp(cell.depthOf(point) / 2, 0.0, kContactDistance);
     Contents contents = Contents::Empty;
+    bool isInWall = false;
     structure_.forEach([&](const Bounds& box) { return grown(box, margin).contains(point); },
                        [&](int index) {
                          const Brush& brush = recipe_.brushes[index];
-                         if (brush.contents != Contents::Empty && brush.contains(point, margin))
-                           contents |= brush.contents;
+                         if (!brush.contains(point, margin)) return;
+                         contents |= brush.contents;
+                         isInWall |= (brush.contents & Contents::Sealing) == Contents::Solid;
                        });
+    if (isCarvingSky_) return hasAny(contents, Contents::Sky) && !isInWall ? Contents::Sky : Contents::Solid;
     return hasAny(contents, Contents::Solid) ? Contents::Solid : contents;
   }
 
   const TreeRecipe& recipe_;
+  bool isCarvingSky_;
   BoundsTree structure_;
 };
 
 /// Numbers nodes and leaves in depth-first order, front first.
 TreeRef flatten(const Branch& branch, Tree& tree) {
   if (!branch.children[kFront]) {
-    tree.leaves.push_back({branch.contents, branch.bounds});
+    tree.leaves.push_back(branch.leaf);
+    tree.leaves.back().bounds = branch.bounds;
     return TreeRef::toLeaf(countOf(tree.leaves) - 1);
   }
   const int index = countOf(tree.nodes);
@@ -148,6 +188,13 @@ TreeRef flatten(const Branch& branch, Tree& tree) {
     tree.nodes[index].children[side] = child;
   }
   return TreeRef::toNode(index);
+}
+
+Tree regrown(const Tree& tree, const TreeBuilder& builder) {
+  Tree finer;
+  finer.bounds = tree.bounds;
+  finer.root = flatten(*builder.regrow(tree, tree.root, builder.regionOf(tree.bounds)), finer);
+  return finer;
 }
 
 }  // namespace
@@ -161,19 +208,35 @@ Tree buildTree(const TreeRecipe& recipe) {
   if (tree.bounds.isEmpty()) tree.bounds.extend(Vec3::Zero());
   tree.bounds = grown({tree.bounds.min().array().floor(), tree.bounds.max().array().ceil()}, kMargin);
 
-  Region whole{Polytope(tree.bounds), {}};
-  for (const Polygon& polygon : recipe.surfaces) whole.splitters.emplace_back(polygon.winding, polygon.side, false);
-  for (const Polygon& polygon : recipe.hints) whole.splitters.emplace_back(polygon.winding, polygon.side, true);
-  std::ranges::stable_sort(whole.splitters, {}, [](const Splitter& splitter) { return splitter.side->planeId; });
-
-  const std::unique_ptr<Branch> root = TreeBuilder(recipe).grow(std::move(whole));
+  const TreeBuilder builder(recipe);
+  const std::unique_ptr<Branch> root = builder.grow(builder.regionOf(tree.bounds), {});
   if (!root->children[kFront]) {
     // Engines start every walk at a node.
     root->plane = {Vec3::UnitX(), tree.bounds.min().x() + 1};
-    for (auto& child : root->children) child = std::make_unique<Branch>(Branch{root->bounds, {}, {}, root->contents});
+    for (auto& child : root->children) child = std::make_unique<Branch>(Branch{root->bounds, {}, {}, root->leaf});
   }
   tree.root = flatten(*root, tree);
   return tree;
+}
+
+Tree refineOpenLeaves(const Tree& tree, const TreeRecipe& recipe) { return regrown(tree, TreeBuilder(recipe)); }
+
+Tree carveSky(const Tree& tree, std::span<const Brush> brushes) {
+  std::vector<Bounds> boxes;
+  for (const Brush& brush : brushes) boxes.push_back(hasAny(brush.contents, Contents::Sky) ? brush.bounds : Bounds());
+  if (std::ranges::all_of(boxes, &Bounds::isEmpty)) return tree;
+  const BoundsTree skies(boxes);
+  // Sides that turn out to have the same on both sides of them leave no node.
+  std::vector<Polygon> sides;
+  for (const Brush& brush : brushes) {
+    if (brush.isDetail() || !hasAny(brush.contents, Contents::Solid)) continue;
+    for (const Side& side : brush.sides) {
+      if (!skies.touching(grown(boundsOf(side.winding), kContactDistance)).empty())
+        sides.push_back({side.winding, &side, 0});
+    }
+  }
+  const TreeRecipe recipe{.surfaces = sides, .brushes = brushes, .goal = TreeGoal::FewNodes};
+  return regrown(tree, TreeBuilder(recipe, true));
 }
 
 }  // namespace mapc

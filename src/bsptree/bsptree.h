@@ -8,22 +8,38 @@
 
 namespace mapc {
 
+enum class TreeGoal {
+  TightVisibility,
+  FewNodes,
+  Draft,  ///< It is only asked what is where, so it is built in a hurry.
+};
+
+/// Whether a point that is in no brush is in the map. Called from many threads.
+using InsideTest = std::function<bool(const Vec3&)>;
+
 struct TreeRecipe {
   /// The surfaces at which contents change. Each ends up on a node.
   std::span<const Polygon> surfaces = {};
   /// Planes that the designer wants cut, within these polygons' reach, before any other.
   std::span<const Polygon> hints = {};
-  /// The brushes of the model. Those that are not detail give leaves their contents.
+  /// The brushes of the model. Those up to `detailLevel` give leaves their contents.
   std::span<const Brush> brushes = {};
-  /// Where set, a leaf is solid unless this holds for a point in it. Called from many threads.
-  std::function<bool(const Vec3&)> isInside = {};
-  /// A draft is only asked what is where, so it is built in a hurry.
-  bool isDraft = false;
+  /// Where set, a leaf is solid unless this holds for a point in it.
+  InsideTest isInside = {};
+  TreeGoal goal = TreeGoal::TightVisibility;
+  int detailLevel = 0;
 };
 
+// These spawn tasks: call them through Runner::execute.
+
 /// Builds a tree with at least one node, whose box has open space all round the brushes.
-/// Spawns tasks: call it through Runner::execute.
 Tree buildTree(const TreeRecipe& recipe);
+
+/// Cuts a tree's open leaves further. The parts stay in the cluster of the whole.
+Tree refineOpenLeaves(const Tree& tree, const TreeRecipe& recipe);
+
+/// Cuts the sky brushes, which have so far counted as solid, out of a tree's solid leaves.
+Tree carveSky(const Tree& tree, std::span<const Brush> brushes);
 
 /// Spends a few more leaves where they do most to keep the game from drawing what cannot be seen.
 void splitSprawlingLeaves(Tree& tree, std::span<const Polygon> surfaces);

@@ -66,7 +66,12 @@ std::array<Bounds, 2> boxesOfHalves(const Polytope& cell, const Plane& plane) {
 double squaredLength(const Bounds& box) { return box.isEmpty() ? 0 : box.diagonal().squaredNorm(); }
 
 /// Low for a plane that takes many polygons out of play, cuts few, and leaves the rest in short cells.
-double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell) {
+double knob(const char* n, double d) {
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}
+const double KA = knob("KA", 1), KB = knob("KB", 0.3), KC = knob("KC", 0.3), KD = knob("KD", 1), KE = knob("KE", 0);
+double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell, TreeGoal goal) {
   const Plane& plane = candidate.first->side->plane;
   const bool isAxial = plane.isAxial();
   int front = 0;
@@ -81,6 +86,11 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
     back += behind ? 1 : 0;
     cuts += inFront && behind ? 1 : 0;
   }
+  if (goal == TreeGoal::FewNodes) {
+    const double n = static_cast<double>(splitters.size());
+    return (cuts - KD * candidate.count) / std::sqrt(n) + KA * std::abs(front - back) / n + (isAxial ? 0 : KB) -
+           KE * candidate.area / cell.bounds().diagonal().squaredNorm();
+  }
   const auto [inFront, behind] = boxesOfHalves(cell, plane);
   const double sprawl = ((front + 1) * squaredLength(inFront) + (back + 1) * squaredLength(behind)) /
                         ((front + back - cuts + 2) * squaredLength(cell.bounds()) + kOnPlane);
@@ -89,17 +99,17 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
 
 }  // namespace
 
-const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, bool isDraft) {
+const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, TreeGoal goal) {
   std::vector<Candidate> candidates = candidatesAmong(splitters, cell);
   if (candidates.size() == 1) return *candidates.front().first;
 
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::area);
-  candidates.resize(std::min(candidates.size(), isDraft ? kMostDraftCandidates : kMostCandidates));
+  candidates.resize(std::min(candidates.size(), goal == TreeGoal::Draft ? kMostDraftCandidates : kMostCandidates));
 
   const Splitter* best = candidates.front().first;
   double least = std::numeric_limits<double>::infinity();
   for (const Candidate& candidate : candidates) {
-    if (const double value = cost(candidate, splitters, cell); value < least) {
+    if (const double value = cost(candidate, splitters, cell, goal); value < least) {
       least = value;
       best = candidate.first;
     }

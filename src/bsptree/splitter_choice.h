@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "world/level.h"
+#include "bsptree/bsptree.h"
 
 namespace mapc {
 
@@ -19,6 +19,6 @@ struct Splitter {
 };
 
 /// The splitter whose plane is best to cut the cell along next. Those on one plane must be next to each other.
-const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, bool isDraft);
+const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, TreeGoal goal);
 
 }  // namespace mapc

@@ -14,8 +14,13 @@ namespace fs = std::filesystem;
 
 constexpr std::array kBuildOptions{
     Option{"o,output", "FILE", "write the BSP here (default: beside the map)"},
-    Option{"game", "DIR", "the folder with gameinfo.txt (default: $VPROJECT, or one above the map)"},
-    Option{"target", "NAME", "hl2, tf2, gmod, portal2, l4d2, swarm or csgo (default: from gameinfo.txt)"},
+    Option{"game", "DIR", "the game's folder (default for Source: $VPROJECT, or one with gameinfo.txt above the map)"},
+    Option{"target", "NAME",
+           "hl2, tf2, gmod, portal2, l4d2, swarm, csgo, quake, quake-bsp2, quake-stock, goldsrc or svencoop (default: "
+           "worked out from the game or the map)"},
+    Option{"wad-path", "DIR", "look for WADs here too; may be repeated"},
+    Option{"embed", "WHICH",
+           "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)"},
     Option{"quality", "LEVEL", "fast, normal or final (default: normal)"},
     Option{"bounces", "N", "bounce light this often (default: until nothing is added)"},
     Option{"lights", "FILE", "read texture lights from this .rad file too"},
@@ -35,24 +40,37 @@ constexpr std::array kBuildOptions{
     Option{"report", "FILE", "write times, counts, limits and messages as JSON"},
 };
 
+bool hasMapExtension(const fs::path& file) {
+  const std::string extension = lowerCase(file.extension().string());
+  return extension == ".vmf" || extension == ".map";
+}
+
 /// Editors name a map without its extension, and a map's name may hold dots.
 fs::path sourceOf(const CommandLine& line) {
+  if (hasMapExtension(line.file())) return line.file();
   const std::string extension = lowerCase(line.file().extension().string());
-  if (extension == ".vmf") return line.file();
-  if (extension == ".map" || extension == ".vmm" || extension == ".bsp")
-    throw UsageError(fmt::format("build takes a .vmf file, not a {}", extension));
-  const fs::path completed = fs::path(line.file()) += ".vmf";
-  return fs::is_regular_file(line.file()) && !fs::exists(completed) ? line.file() : completed;
+  if (extension == ".vmm" || extension == ".bsp")
+    throw UsageError(fmt::format("build takes a .vmf or .map file, not a {}", extension));
+  for (const char* completion : {".vmf", ".map", ""}) {
+    if (fs::path completed = fs::path(line.file()) += completion; fs::is_regular_file(completed)) return completed;
+  }
+  return fs::path(line.file()) += ".vmf";
 }
 
 BuildOptions optionsOf(const CommandLine& line) {
   BuildOptions options;
   options.source = sourceOf(line);
   fs::path usual = options.source;
-  if (equalIgnoringCase(usual.extension().string(), ".vmf")) usual.replace_extension();
+  if (hasMapExtension(usual)) usual.replace_extension();
   usual += ".bsp";
   options.output = line.output("output", ".bsp", usual).value_or(usual);
   options.game = line.text("game");
+  for (const std::string& folder : line.texts("wad-path")) {
+    if (!fs::is_directory(folder)) throw UsageError(fmt::format("--wad-path takes a folder, and '{}' is none", folder));
+    options.wadFolders.emplace_back(folder);
+  }
+  constexpr std::array<std::string_view, 3> kEmbeddings{"custom", "all", "none"};
+  if (const auto embedding = line.choice("embed", kEmbeddings)) options.embedding = static_cast<Embedding>(*embedding);
 
   std::vector<std::string_view> targets;
   for (const Target& target : allTargets()) targets.push_back(target.name);
@@ -62,7 +80,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1)))
     options.stopAfter = static_cast<Stage>(*stage);
   options.bounces = line.integer("bounces", 0, 1000);
-  if (const auto file = line.text("lights")) options.radFiles.emplace_back(*file);
+  for (const std::string& file : line.texts("lights")) options.radFiles.emplace_back(file);
   if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
   if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
   options.allowLeaks = line.has("allow-leaks");
@@ -76,7 +94,7 @@ BuildOptions optionsOf(const CommandLine& line) {
 }  // namespace
 
 int runBuild(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.vmf", kBuildOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.vmf|level.map", kBuildOptions);
   if (!line) return 0;
   const BuildOptions options = optionsOf(*line);
   const std::optional<fs::path> reportFile = line->output("report", ".json", options.besideOutput(".json"));

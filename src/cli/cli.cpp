@@ -10,9 +10,10 @@ namespace {
 
 constexpr int kWrongUsage = 2;
 
-constexpr std::string_view kOverview = R"(mapc compiles Hammer maps into playable Source BSPs.
+constexpr std::string_view kOverview =
+    R"(mapc compiles .vmf and .map files into playable BSPs for Source, GoldSrc and Quake.
 
-  mapc build level.vmf      compile a map, or redo parts of it
+  mapc build level.vmf      compile a map, or redo parts of it; also level.map
   mapc render level.bsp     draw a compiled map as a PNG
   mapc check level.bsp      check a compiled map's structure and physics
   mapc COMMAND --help       list a command's options

@@ -34,7 +34,8 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
       const auto isThisFlag = [&](const Option& option) {
         return option.value == nullptr && given.key() == option.names;
       };
-      if (std::ranges::none_of(options, isThisFlag) || given.as<bool>()) line.values_[given.key()] = given.value();
+      if (std::ranges::none_of(options, isThisFlag) || given.as<bool>())
+        line.values_[given.key()].push_back(given.value());
     }
     if (line.has("help")) {
       fmt::print("{}", parser.help());
@@ -49,12 +50,16 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
 }
 
 std::optional<std::string> CommandLine::text(const std::string& option) const {
-  return has(option) ? std::optional(values_.at(option)) : std::nullopt;
+  return has(option) ? std::optional(values_.at(option).back()) : std::nullopt;
+}
+
+std::vector<std::string> CommandLine::texts(const std::string& option) const {
+  return has(option) ? values_.at(option) : std::vector<std::string>();
 }
 
 std::optional<double> CommandLine::number(const std::string& option, double least, double greatest) const {
   if (!has(option)) return std::nullopt;
-  const std::optional<double> value = parseNumber(values_.at(option));
+  const std::optional<double> value = parseNumber(values_.at(option).back());
   if (!value || *value < least || *value > greatest)
     throw UsageError(fmt::format("--{} takes a number from {} to {}", option, least, greatest));
   return value;
@@ -69,7 +74,7 @@ std::optional<int> CommandLine::integer(const std::string& option, int least, in
 
 std::optional<size_t> CommandLine::choice(const std::string& option, std::span<const std::string_view> choices) const {
   if (!has(option)) return std::nullopt;
-  const auto found = std::ranges::find(choices, lowerCase(values_.at(option)));
+  const auto found = std::ranges::find(choices, lowerCase(values_.at(option).back()));
   if (found == choices.end()) throw UsageError(fmt::format("--{} takes one of: {}", option, fmt::join(choices, ", ")));
   return found - choices.begin();
 }
@@ -77,7 +82,7 @@ std::optional<size_t> CommandLine::choice(const std::string& option, std::span<c
 std::optional<fs::path> CommandLine::output(const std::string& option, std::string_view extension,
                                             const fs::path& usual) const {
   if (!has(option)) return std::nullopt;
-  fs::path path = values_.at(option);
+  fs::path path = values_.at(option).back();
   if (fs::is_directory(path)) return path / usual.filename();
   // This keeps a slip, such as the classic -onlyents, from writing over some other file.
   if (!equalIgnoringCase(path.extension().string(), extension)) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/commands.h"
 
@@ -26,6 +27,8 @@ class CommandLine {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
   [[nodiscard]] std::optional<std::string> text(const std::string& option) const;
+  /// Of an option that may be repeated. For any other, the last counts.
+  [[nodiscard]] std::vector<std::string> texts(const std::string& option) const;
   [[nodiscard]] std::optional<double> number(const std::string& option, double least, double greatest) const;
   [[nodiscard]] std::optional<int> integer(const std::string& option, int least, int greatest) const;
   /// The position of the value among `choices`.
@@ -39,7 +42,7 @@ class CommandLine {
 
  private:
   std::filesystem::path file_;
-  std::map<std::string, std::string> values_;
+  std::map<std::string, std::vector<std::string>> values_;
 };
 
 inline constexpr Option kThreadsOption{"threads", "N", "use this many threads (default: one per core)"};

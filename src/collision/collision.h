@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "assets/surface_properties.h"
+#include "bsptree/bsptree.h"
+#include "portals/flood.h"
 #include "support/runner.h"
 #include "world/level.h"
 #include "world/target.h"
@@ -18,5 +20,14 @@ void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees
 /// The physics lump: each model's brushes as solids for the game's rigid-body engine.
 std::string buildPhysics(const Level& level, const std::vector<ModelPolygons>& polygons,
                          const SurfaceProperties& properties, const Target& target, Runner& runner);
+
+struct HullLeak {
+  int hull;  ///< From 1.
+  Leak leak;
+};
+
+/// Adds each model's clip hulls. `isInside` goes by the world's structure alone, and is unset where that leaks.
+std::optional<HullLeak> addClipHulls(World& world, const Level& level, const InsideTest& isInside, const Target& target,
+                                     Runner& runner);
 
 }  // namespace mapc

@@ -4,6 +4,7 @@
 #include "csg/csg.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "geometry/bounds_tree.h"
 #include "geometry/tolerances.h"
@@ -11,18 +12,33 @@
 namespace mapc {
 namespace {
 
-/// The lowest visible bit: the lower, the stronger. 0 for a brush that shows no surfaces.
-uint32_t strength(const Brush& brush) {
-  const auto visible = static_cast<uint32_t>(brush.contents & Contents::Visible);
-  return visible & (0 - visible);
+/// The lower, the stronger. 0 for a brush that shows no surfaces.
+int strength(const Brush& brush) {
+  using enum Contents;
+  constexpr std::array kStrongestFirst{Solid,        Window,      Grate,        Lava,      Slime,       CurrentEast,
+                                       CurrentNorth, CurrentWest, CurrentSouth, CurrentUp, CurrentDown, Water,
+                                       BlockSight,   Opaque,      VisBlocker,   Illusion};
+  const auto* found =
+      std::ranges::find_if(kStrongestFirst, [&](Contents kind) { return hasAny(brush.contents, kind); });
+  return found == kStrongestFirst.end() ? 0 : static_cast<int>(found - kStrongestFirst.begin()) + 1;
 }
 
 /// Whether `cover` removes the surfaces of `brush` that are inside it. Glass does not hide the wall that it
 /// is set in, and detail does not hide the world, whose surfaces must seal the map by themselves.
 bool hides(const Brush& cover, const Brush& brush) {
-  if (strength(cover) == 0 || (cover.isDetail() && !brush.isDetail())) return false;
-  if (strength(brush) == 0) return hasAny(cover.contents, Contents::Solid);  // a hint
-  return strength(cover) <= strength(brush);
+  const int above = strength(cover);
+  const int below = strength(brush);
+  if (above == 0 || cover.level() > brush.level()) return false;
+  if (hasAny(cover.contents, Contents::Solid)) return true;
+  if (above == below) return !brush.keepsTouching;
+  // A hint, and what is only there to be looked at, goes on through water and fences.
+  return above < below && !hasAny(brush.contents, Contents::Illusion);
+}
+
+/// Whether finer detail takes the drawing of what it covers from a coarser brush, which shapes the tree as before.
+bool chops(const Brush& cover, const Brush& brush) {
+  return cover.level() > brush.level() && cover.level() - cover.chopDown <= brush.level() + brush.chopUp &&
+         hasAny(cover.contents, Contents::Solid);
 }
 
 /// Drawing this much surface that is buried in a solid costs about as much as one more face.
@@ -48,7 +64,20 @@ class SideCutter {
     return pieces;
   }
 
-  /// The same, but what is buried in a solid, and so never seen, stays where cutting it out would make more faces.
+  /// Cuts a polygon along a brush, and gives the part inside it a seam of its own.
+  void splitAlong(int cover, Polygon polygon, std::vector<Polygon>& parts) {
+    if (overlapOf(polygon.winding, cover) != Overlap::None) {
+      std::vector<Winding> outside;
+      polygon.winding = addOutside(std::move(polygon.winding), outside);
+      for (Winding& part : outside)
+        parts.push_back({std::move(part), polygon.side, polygon.brush, polygon.use, polygon.seam});
+      polygon.seam = cover;
+    }
+    if (!polygon.winding.empty()) parts.push_back(std::move(polygon));
+  }
+
+  /// Like without(), but what is buried in a solid, and so never seen, stays where cutting it out would make more
+  /// faces.
   std::vector<Winding> leanWithout(std::span<const int> covers, const Winding& whole) {
     std::vector<int> showing;
     std::vector<int> burying;
@@ -87,13 +116,14 @@ class SideCutter {
     }
   }
 
-  /// Adds the parts of the piece that are outside the outline that overlapOf() found.
-  void addOutside(Winding piece, std::vector<Winding>& parts) const {
+  /// Adds the parts of the piece that are outside the outline that overlapOf() found, and returns the rest.
+  Winding addOutside(Winding piece, std::vector<Winding>& parts) const {
     for (const Plane* plane : outline_) {
       SplitWinding halves = split(std::move(piece), *plane);
       if (!halves.front.empty()) parts.push_back(std::move(halves.front));
       piece = std::move(halves.back);
     }
+    return piece;
   }
   [[nodiscard]] bool isParallel(const Side& other) const {
     return std::abs(other.plane.normal.dot(side_.plane.normal)) >= kParallelCosine;
@@ -101,10 +131,15 @@ class SideCutter {
 
   /// Of two coplanar sides that face the same way, whether the other one is the one to show.
   [[nodiscard]] bool yieldsTo(int cover, const Side& other) const {
-    if (!hides(level_.brushes[brush_], level_.brushes[cover])) return true;
+    const Brush& own = level_.brushes[brush_];
+    const Brush& rival = level_.brushes[cover];
+    if (rival.level() > own.level()) return false;
+    if (!hides(own, rival)) return true;
+    if (hasAny(own.contents, Contents::Sky) != hasAny(rival.contents, Contents::Sky))
+      return hasAny(own.contents, Contents::Sky);
     const bool hidden = hasAny(level_.flagsOf(side_), SurfaceFlags::NoDraw);
     if (hidden != hasAny(level_.flagsOf(other), SurfaceFlags::NoDraw)) return hidden;
-    return cover < brush_;
+    return own.precedence != rival.precedence ? own.precedence < rival.precedence : cover < brush_;
   }
 
   /// How the brush covers the piece. Leaves in outline_ the planes that bound the covered part.
@@ -149,36 +184,67 @@ class SideCutter {
   std::vector<const Plane*> outline_;
 };
 
-std::vector<Polygon> exposeBrush(const Level& level, int index, const BrushModel& model, const BoundsTree& neighbours) {
+/// Replaces each piece that some of the brushes cut by itself, undrawn, and by what is drawn of it.
+void cutDrawn(std::span<const int> choppers, std::span<const int> splitters, SideCutter& cutter,
+              std::vector<Polygon>& pieces) {
+  for (size_t i = 0, count = pieces.size(); i < count; ++i) {
+    std::vector<Polygon> drawn;
+    for (Winding& part : cutter.without(choppers, pieces[i].winding))
+      drawn.push_back({std::move(part), pieces[i].side, pieces[i].brush, Polygon::Use::OnlyDrawn});
+    for (const int splitter : splitters) {
+      for (Polygon& part : std::exchange(drawn, {})) cutter.splitAlong(splitter, std::move(part), drawn);
+    }
+    pieces[i].use = Polygon::Use::OnlySplits;
+    std::ranges::move(drawn, std::back_inserter(pieces));
+  }
+}
+
+ModelPolygons exposeBrush(const Level& level, int index, const BrushModel& model, const BoundsTree& neighbours,
+                          const GeometryRules& rules) {
   const Brush& brush = level.brushes[index];
   const bool isHint = brush.contents == Contents::Empty;
   if (strength(brush) == 0 && !isHint) return {};
 
-  std::vector<int> covers = neighbours.touching(grown(brush.bounds, kContactDistance));
-  for (int& cover : covers) cover += model.brushes.first;
-  std::erase_if(covers, [&](int cover) { return cover == index || !hides(level.brushes[cover], brush); });
+  std::vector<int> touching = neighbours.touching(grown(brush.bounds, kContactDistance));
+  for (int& other : touching) other += model.brushes.first;
+  const auto thoseThat = [&](const auto& act) {
+    std::vector<int> found;
+    std::ranges::copy_if(touching, std::back_inserter(found),
+                         [&](int other) { return other != index && act(level.brushes[other], brush); });
+    return found;
+  };
+  const std::vector<int> covers = thoseThat(hides);
+  const std::vector<int> choppers = thoseThat(chops);
+  const std::vector<int> splitters = thoseThat([](const Brush& other, const Brush&) { return other.splitsFaces; });
+  const bool shapesTree = !hasAny(brush.contents, Contents::Illusion) && (rules.isAllInTree || !brush.isDetail());
 
-  std::vector<Polygon> polygons;
+  ModelPolygons polygons;
   for (const Side& side : brush.sides) {
-    if (isHint && !hasAny(level.flagsOf(side), SurfaceFlags::Hint)) continue;
-    // Detail shapes nothing, so what is not drawn of it is of no use.
-    if (brush.isDetail() && hasAny(level.flagsOf(side), SurfaceFlags::NoDraw)) continue;
+    const SurfaceFlags flags = level.flagsOf(side);
+    if (hasAny(flags, SurfaceFlags::SolidHint)) polygons.hints.push_back({side.winding, &side, index});
+    const bool isHintSide = hasAny(flags, SurfaceFlags::Hint) && (isHint || hasAny(brush.contents, Contents::Illusion));
+    const bool isDrawn = !hasAny(flags, SurfaceFlags::NoDraw);
+    if (!isHintSide && (isHint || !(isDrawn || shapesTree))) continue;
     const Bounds reach = grown(boundsOf(side.winding), kContactDistance);
     std::vector<int> near;
     std::ranges::copy_if(covers, std::back_inserter(near),
                          [&](int cover) { return reach.intersects(level.brushes[cover].bounds); });
     SideCutter cutter(level, index, side);
-    for (Winding& piece :
-         brush.isDetail() ? cutter.leanWithout(near, side.winding) : cutter.without(near, side.winding)) {
-      polygons.push_back({std::move(piece), &side, index});
-    }
+    std::vector<Polygon> pieces;
+    for (Winding& piece : brush.isDetail() && !rules.isAllInTree ? cutter.leanWithout(near, side.winding)
+                                                                 : cutter.without(near, side.winding))
+      pieces.push_back({std::move(piece), &side, index});
+    if (isDrawn && !(choppers.empty() && splitters.empty())) cutDrawn(choppers, splitters, cutter, pieces);
+    std::ranges::move(pieces, std::back_inserter(isHintSide         ? polygons.hints
+                                                 : brush.isDetail() ? polygons.detail
+                                                                    : polygons.structural));
   }
   return polygons;
 }
 
 }  // namespace
 
-std::vector<ModelPolygons> exposePolygons(const Level& level, Runner& runner) {
+std::vector<ModelPolygons> exposePolygons(const Level& level, const GeometryRules& rules, Runner& runner) {
   std::vector<BoundsTree> neighbours;
   std::vector<int> modelOfBrush;
   for (const BrushModel& model : level.models) {
@@ -188,18 +254,16 @@ std::vector<ModelPolygons> exposePolygons(const Level& level, Runner& runner) {
     neighbours.emplace_back(boxes);
   }
 
-  std::vector<std::vector<Polygon>> exposed(level.brushes.size());
+  std::vector<ModelPolygons> exposed(level.brushes.size());
   runner.forEach("brushes", countOf(exposed), [&](int brush) {
     const int model = modelOfBrush[brush];
-    exposed[brush] = exposeBrush(level, brush, level.models[model], neighbours[model]);
+    exposed[brush] = exposeBrush(level, brush, level.models[model], neighbours[model], rules);
   });
 
   std::vector<ModelPolygons> models(level.models.size());
   for (int index = 0; index < countOf(exposed); ++index) {
-    const Brush& brush = level.brushes[index];
-    ModelPolygons& model = models[modelOfBrush[index]];
-    std::vector<Polygon>& solid = brush.isDetail() ? model.detail : model.structural;
-    std::ranges::move(exposed[index], std::back_inserter(brush.contents == Contents::Empty ? model.hints : solid));
+    for (const auto list : {&ModelPolygons::structural, &ModelPolygons::detail, &ModelPolygons::hints})
+      std::ranges::move(exposed[index].*list, std::back_inserter(models[modelOfBrush[index]].*list));
   }
   return models;
 }

@@ -2,25 +2,26 @@
 
 #include <fmt/format.h>
 
-#include "frontend/brush_shapes.h"
 #include "frontend/entity_keys.h"
+#include "geometry/tolerances.h"
+#include "world/plane_welding.h"
 
 namespace mapc {
-namespace {
 
-/// A lightmap that is projected at a more glancing angle than this has luxels over ten times too long.
-constexpr double kLeastProjectionCosine = 0.1;
-
-/// Lays the lightmap along the two axes that the plane is most nearly parallel to.
-void squareUp(Projection& luxels, const Plane& plane) {
-  const double density = std::max({luxels[0].vector().norm(), luxels[1].vector().norm(), 1.0 / 1024});
-  const int axis = plane.dominantAxis();
-  luxels = {};
-  luxels[0].direction[axis == 0 ? 1 : 0] = static_cast<float>(density);
-  luxels[1].direction[axis == 2 ? 1 : 2] = static_cast<float>(-density);
+double projectionCosine(const Projection& projection, const Plane& plane) {
+  return std::abs(projection[0].vector().normalized().cross(projection[1].vector().normalized()).dot(plane.normal));
 }
 
-}  // namespace
+std::string textOf(const Vec3& point) { return fmt::format("{:g}", fmt::join(placeOf(point), " ")); }
+
+std::optional<Vec3> takeOriginBrushes(std::vector<Brush>& brushes) {
+  const auto isOrigin = [](const Brush& brush) { return hasAny(brush.contents, Contents::Origin); };
+  const auto marker = std::ranges::find_if(brushes, isOrigin);
+  if (marker == brushes.end()) return std::nullopt;
+  const Vec3 middle = marker->bounds.center();
+  std::erase_if(brushes, isOrigin);
+  return middle;
+}
 
 LevelBuilder::LevelBuilder(std::string file, const Target& target, Diagnostics& diagnostics)
     : target_(target), diagnostics_(diagnostics), models_(1) {
@@ -33,9 +34,7 @@ int LevelBuilder::addMaterial(Material material) {
   return countOf(level_.materials) - 1;
 }
 
-int LevelBuilder::addTexinfo(Texinfo texinfo, const Plane& plane) {
-  const Vec3 along = texinfo.luxels[0].vector().normalized().cross(texinfo.luxels[1].vector().normalized());
-  if (!(std::abs(along.dot(plane.normal)) >= kLeastProjectionCosine)) squareUp(texinfo.luxels, plane);
+int LevelBuilder::addTexinfo(Texinfo texinfo) {
   for (Projection* projection : {&texinfo.texels, &texinfo.luxels}) {
     for (ProjectionAxis& axis : *projection) {
       for (float& component : axis.direction) component += 0.0F;  // -0 would hash apart from 0
@@ -47,52 +46,51 @@ int LevelBuilder::addTexinfo(Texinfo texinfo, const Plane& plane) {
   return entry->second;
 }
 
-Contents LevelBuilder::contentsOf(const Brush& brush) const {
-  const Material& first = level_.materialOf(brush.sides.front());
-  Contents contents = first.contents;
-  if (hasAny(contents, Contents::Clip)) contents |= Contents::Detail;
-  if (!hasAny(contents, Contents::Visible | Contents::Clip)) contents |= Contents::Solid;
-  if (hasAny(first.flags, SurfaceFlags::Hint | SurfaceFlags::Skip)) contents = Contents::Empty;
-  for (const Side& side : brush.sides) {
-    const Contents seeThrough = level_.materialOf(side).contents & Contents::SeeThrough;
-    if (seeThrough != Contents::Empty)
-      contents = without(contents, Contents::Solid) | seeThrough | Contents::Translucent;
-  }
-  return contents;
+Brush LevelBuilder::brushOf(const MapBrush& saved, const std::function<Texinfo(const MapSide&)>& texinfoOf) {
+  Brush brush{.sides = {}, .bounds = saved.bounds, .line = saved.line, .editorId = saved.editorId};
+  brush.sides.reserve(saved.sides.size());
+  for (const MapSide& side : saved.sides)
+    brush.sides.push_back({side.plane, {}, {}, addTexinfo(texinfoOf(side)), side.smoothingGroups, side.editorId});
+  if (!shape(brush)) brush.sides.clear();
+  return brush;
 }
 
-void LevelBuilder::shape(std::vector<Brush>& brushes) {
-  std::vector<Brush> sound;
-  sound.reserve(brushes.size());
-  for (Brush& brush : brushes) {
-    if (!brush.sides.empty()) brush.contents = contentsOf(brush);
-    if (shapeBrush(brush, level_, target_, diagnostics_)) sound.push_back(std::move(brush));
+bool LevelBuilder::shape(Brush& brush) {
+  // At first the bounds are those of the points in the file: near enough to fly to.
+  const Diagnostics::Place place = brush.bounds.isEmpty() ? Diagnostics::Place() : placeOf(brush.bounds.center());
+  brush.cutSides();
+  const double reach = std::max(-brush.bounds.min().minCoeff(), brush.bounds.max().maxCoeff());
+  if (brush.sides.size() < 4 || reach > kWorldExtent / 2) {
+    const bool isOpen = !brush.sides.empty() && reach > kWorldExtent / 2;
+    diagnostics_.warn("bad-brush", isOpen ? "brush skipped: its sides do not close" : "brush skipped: it has no volume",
+                      level_.sourceOf(brush), place);
+    return false;
   }
-  brushes = std::move(sound);
+  if (reach <= target_.limits.coordinate + kWeldDistance) return true;
+  // The game misbehaves out there, but nothing breaks until the file's boxes do.
+  const bool fits = reach < target_.limits.storedCoordinate;
+  diagnostics_.add(
+      {fits ? Severity::Warning : Severity::Error, "out-of-range",
+       fmt::format("the brush reaches {:g} units from the origin; the limit is {:g}", reach, target_.limits.coordinate),
+       level_.sourceOf(brush), place});
+  return fits;
 }
 
-void LevelBuilder::addToWorld(std::vector<Brush> brushes, Contents extra) {
-  shape(brushes);
+void LevelBuilder::setWorldspawn(Entity worldspawn) {
+  level_.revision = static_cast<int>(std::clamp(worldspawn.number("mapversion").value_or(0), 0.0, 1e9));
+  level_.entities.front() = std::move(worldspawn);
+}
+
+void LevelBuilder::addToWorld(std::vector<Brush> brushes) {
   for (Brush& brush : brushes) {
     if (hasAny(brush.contents, Contents::Origin)) {
       diagnostics_.warn("stray-origin", "origin brush skipped: only a brush entity can have one",
                         level_.sourceOf(brush), placeOf(brush.bounds.center()));
-      continue;
+    } else {
+      models_.front().brushes.push_back(std::move(brush));
     }
-    if (brush.contents != Contents::Empty) brush.contents |= extra;
-    models_.front().brushes.push_back(std::move(brush));
   }
 }
-
-void LevelBuilder::addWorld(Entity worldspawn, std::vector<Brush> brushes) {
-  hasWorld_ = true;
-  worldspawn.set("classname", "worldspawn");
-  level_.revision = static_cast<int>(std::clamp(worldspawn.number("mapversion").value_or(0), 0.0, 1e9));
-  level_.entities.front() = std::move(worldspawn);
-  addToWorld(std::move(brushes), Contents::Empty);
-}
-
-void LevelBuilder::addDetail(std::vector<Brush> brushes) { addToWorld(std::move(brushes), Contents::Detail); }
 
 void LevelBuilder::makeRelative(Brush& brush, const Vec3& origin) {
   brush.bounds.translate(-origin);
@@ -102,23 +100,21 @@ void LevelBuilder::makeRelative(Brush& brush, const Vec3& origin) {
     Texinfo texinfo = level_.texinfos[side.texinfo];
     for (ProjectionAxis& axis : texinfo.texels) axis.offset = static_cast<float>(axis.at(origin));
     for (ProjectionAxis& axis : texinfo.luxels) axis.offset = static_cast<float>(axis.at(origin));
-    side.texinfo = addTexinfo(texinfo, side.plane);
+    side.texinfo = addTexinfo(texinfo);
   }
 }
 
-void LevelBuilder::addBrushEntity(Entity entity, std::vector<Brush> brushes) {
-  shape(brushes);
-  const auto isOrigin = [](const Brush& brush) { return hasAny(brush.contents, Contents::Origin); };
-  if (const auto marker = std::ranges::find_if(brushes, isOrigin); marker != brushes.end()) {
-    entity.set("origin", fmt::format("{:g}", fmt::join(placeOf(marker->bounds.center()), " ")));
-    std::erase_if(brushes, isOrigin);
-  }
+void LevelBuilder::addBrushEntity(Entity entity, std::vector<Brush> brushes, const ModelPlacement& placement) {
+  const std::optional<Vec3> marked = takeOriginBrushes(brushes);
+  if (marked) entity.set("origin", textOf(*marked));
   if (brushes.empty()) {
     diagnostics_.warn("empty-entity", fmt::format("{} skipped: none of its brushes is left", entity.className()),
                       entity.source);
     return;
   }
-  const Vec3 origin = EntityKeys(entity, diagnostics_).vector("origin").value_or(Vec3::Zero());
+  const Vec3 origin = marked || placement.followsOriginKey
+                          ? EntityKeys(entity, diagnostics_).vector("origin").value_or(Vec3::Zero())
+                          : Vec3::Zero();
   if (origin != Vec3::Zero()) addOccupant(entity);
   for (Brush& brush : brushes) {
     if (origin != Vec3::Zero()) makeRelative(brush, origin);
@@ -127,6 +123,7 @@ void LevelBuilder::addBrushEntity(Entity entity, std::vector<Brush> brushes) {
   }
   entity.set("model", fmt::format("*{}", models_.size()));
   models_.push_back({std::move(brushes), origin, countOf(level_.entities)});
+  if (placement.bounds) models_.back().bounds = placement.bounds->translated(-origin);
   level_.entities.push_back(std::move(entity));
 }
 
@@ -136,19 +133,37 @@ void LevelBuilder::addPointEntity(Entity entity) {
 }
 
 void LevelBuilder::addOccupant(const Entity& entity) {
-  if (const std::optional<Vec3> origin = EntityKeys(entity, diagnostics_).vector("origin")) {
+  const std::optional<Vec3> origin = EntityKeys(entity, diagnostics_).vector("origin");
+  if (origin && entity.number("_nofill").value_or(0) == 0)
     level_.occupants.push_back({*origin, std::string(entity.className()), entity.source});
+}
+
+void LevelBuilder::checkText(Entity& entity) {
+  for (Entity::Pair& pair : entity.pairs) {
+    // A NUL would end the whole entity lump.
+    std::erase_if(pair.key, [](char c) { return c == '\0' || c == '"'; });
+    std::erase_if(pair.value, [](char c) { return c == '\0' || c == '\r'; });
+    if (countOf(pair.value) <= target_.limits.valueLength) continue;
+    diagnostics_.warn(
+        "long-value",
+        fmt::format("{} has over {} bytes, which the game may not read", pair.key, target_.limits.valueLength),
+        entity.source);
   }
 }
 
 Level LevelBuilder::finish() && {
+  for (Entity& entity : level_.entities) checkText(entity);
   for (PendingModel& model : models_) {
     for (const int moved : weldPlanes(model.brushes)) {
-      Brush& brush = model.brushes[moved];
-      if (!shapeBrush(brush, level_, target_, diagnostics_)) brush.sides.clear();
+      if (!shape(model.brushes[moved])) model.brushes[moved].sides.clear();
     }
     std::erase_if(model.brushes, [](const Brush& brush) { return brush.sides.empty(); });
-    level_.models.push_back({{countOf(level_.brushes), countOf(model.brushes)}, model.origin, model.entity});
+    Bounds bounds;
+    for (const Brush& brush : model.brushes) bounds.extend(brush.bounds);
+    level_.models.push_back({{countOf(level_.brushes), countOf(model.brushes)},
+                             model.origin,
+                             model.entity,
+                             model.bounds.value_or(bounds.isEmpty() ? Bounds(Vec3::Zero()) : bounds)});
     std::ranges::move(model.brushes, std::back_inserter(level_.brushes));
   }
   if (level_.models.front().brushes.count == 0 && !diagnostics_.hasErrors()) {

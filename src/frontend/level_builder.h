@@ -1,16 +1,25 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "frontend/map_file.h"
 #include "support/hash.h"
 #include "world/level.h"
 #include "world/target.h"
 
 namespace mapc {
 
-/// Assembles a Level from the entities and brushes that a map file's reader finds. Knows no file format.
+/// How a brush entity differs from the usual.
+struct ModelPlacement {
+  bool followsOriginKey = true;       ///< Else only an origin brush makes its brushes relative.
+  std::optional<Bounds> bounds = {};  ///< In the world. Else those of its brushes.
+};
+
+/// Assembles a Level from a map's entities and brushes, once a family's rules have said what they are.
 class LevelBuilder {
  public:
   LevelBuilder(std::string file, const Target& target, Diagnostics& diagnostics);
@@ -18,17 +27,18 @@ class LevelBuilder {
   int addMaterial(Material material);
   [[nodiscard]] const Material& material(int index) const { return level_.materials[index]; }
   /// Returns the texinfo's number, which equal ones share.
-  int addTexinfo(Texinfo texinfo, const Plane& plane);
+  int addTexinfo(Texinfo texinfo);
 
-  /// Brushes come with their sides' planes and texinfos, and the bounds of the points that defined them.
-  void addWorld(Entity worldspawn, std::vector<Brush> brushes);
-  void addDetail(std::vector<Brush> brushes);
-  void addBrushEntity(Entity entity, std::vector<Brush> brushes);
+  /// A brush with its windings. It has no sides where its planes enclose no solid that the target can hold.
+  Brush brushOf(const MapBrush& saved, const std::function<Texinfo(const MapSide&)>& texinfoOf);
+
+  void setWorldspawn(Entity worldspawn);
+  void addToWorld(std::vector<Brush> brushes);
+  void addBrushEntity(Entity entity, std::vector<Brush> brushes, const ModelPlacement& placement = {});
   void addPointEntity(Entity entity);
   /// Makes the entity's place part of the map's inside, without passing the entity on to the game.
   void addOccupant(const Entity& entity);
 
-  [[nodiscard]] bool hasWorld() const { return hasWorld_; }
   [[nodiscard]] Level finish() &&;
 
  private:
@@ -36,19 +46,27 @@ class LevelBuilder {
     std::vector<Brush> brushes;
     Vec3 origin = Vec3::Zero();
     int entity = 0;
+    std::optional<Bounds> bounds = {};
   };
 
-  [[nodiscard]] Contents contentsOf(const Brush& brush) const;
-  void shape(std::vector<Brush>& brushes);
-  void addToWorld(std::vector<Brush> brushes, Contents extra);
+  bool shape(Brush& brush);
   void makeRelative(Brush& brush, const Vec3& origin);
+  void checkText(Entity& entity);
 
   const Target& target_;
   Diagnostics& diagnostics_;
   Level level_;
   std::vector<PendingModel> models_;
   std::unordered_map<Texinfo, int, BytewiseHash> texinfos_;
-  bool hasWorld_ = false;
 };
+
+/// The middle of the first origin brush, which are all removed.
+std::optional<Vec3> takeOriginBrushes(std::vector<Brush>& brushes);
+
+/// 1 where a projection looks straight at the plane, and 0 where it runs along it or has no area.
+double projectionCosine(const Projection& projection, const Plane& plane);
+
+/// As a key's value.
+std::string textOf(const Vec3& point);
 
 }  // namespace mapc

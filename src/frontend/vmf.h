@@ -3,14 +3,12 @@
 #include <string>
 #include <string_view>
 
-#include "assets/search_paths.h"
-#include "world/level.h"
+#include "frontend/map_file.h"
 #include "world/target.h"
 
 namespace mapc {
 
-/// Reads a Hammer map. Throws MapError where the syntax is broken; other problems go to `diagnostics`.
-Level readVmf(std::string_view text, const std::string& file, SearchPaths& content, const Target& target,
-              Diagnostics& diagnostics);
+/// Reads a Hammer .vmf. Throws MapError where the syntax is broken; other problems go to `diagnostics`.
+MapFile parseVmf(std::string_view text, const std::string& file, const Target& target, Diagnostics& diagnostics);
 
 }  // namespace mapc

@@ -30,4 +30,15 @@ std::string writeLeakFile(std::span<const Vec3> trail) {
   return text;
 }
 
+std::string writePointFile(std::span<const Vec3> trail) {
+  constexpr double kSpacing = 4;
+  std::vector<Vec3> points{trail.front()};
+  for (size_t i = 1; i < trail.size(); ++i) {
+    const Vec3 way = trail[i] - trail[i - 1];
+    const int steps = static_cast<int>(std::ceil(way.norm() / kSpacing));
+    for (int step = 1; step <= steps; ++step) points.emplace_back(trail[i - 1] + way * step / steps);
+  }
+  return writeLeakFile(points);
+}
+
 }  // namespace mapc

@@ -11,6 +11,14 @@ namespace mapc {
 World readQbsp(std::string_view bytes);
 std::string writeQbsp(const World& world);
 
+/// In bytes.
+struct QbspSizes {
+  int textures;
+  int light;
+  int visibility;
+};
+QbspSizes sizesOfLumps(const World& world);
+
 /// The file has one leaf that stands for all solid ones, unless they list faces.
 bool needsOwnLeaf(const World::Leaf& leaf);
 

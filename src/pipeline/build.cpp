@@ -5,42 +5,52 @@
 #include <algorithm>
 
 #include "frontend/light_styles.h"
-#include "frontend/vmf.h"
+
 #include "lumps/bsp.h"
 #include "lumps/editor_files.h"
 #include "pipeline/geometry_stages.h"
 #include "pipeline/light_match.h"
 #include "pipeline/light_stage.h"
+#include "pipeline/parse_stage.h"
 #include "pipeline/source_match.h"
 #include "pipeline/usage.h"
 #include "portals/portals.h"
 #include "pvs/pvs.h"
 #include "support/files.h"
-#include "support/text.h"
+#include "world/miptex.h"
 
 namespace mapc {
 namespace {
 
 namespace fs = std::filesystem;
 
-Level parse(Job& job) {
-  const fs::path& source = job.options.source;
-  const std::string text = readFile(source);
-
-  job.setUp();
-  return readVmf(text, source.string(), job.game.content, job.target(), job.diagnostics());
-}
-
 /// Portals come from the world as it is stored, so they are the same whether it was just built or read back.
 PortalGraph portalsOf(const World& world, Job& job) {
-  PortalGraph graph = makePortalGraph(world.treeOf(world.models.front()));
+  PortalGraph graph = makePortalGraph(world.treeOf(world.models.front()), job.target().geometry.blocksSight);
   job.report.portals = countOf(graph.portals);
   return graph;
 }
 
+void addVisibility(World& world, const PortalGraph& portals, Job& job) {
+  world.visibility = computeVisibility(portals, job.options.quality, job.runner);
+  if (world.family == Family::GoldSrc) addForcedSight(world, portals, job.diagnostics());
+  if (world.family == Family::Quake) markAmbientSounds(world);
+}
+
+/// Quake's format shares solid leaves and forgets what only the compiler tells apart. Going on from the world as it is
+/// stored makes a whole build agree with a partial one.
+World asStored(World world) {
+  if (world.family == Family::Source) return world;
+  World stored = readBsp(writeBsp(world), {});
+  stored.entities = std::move(world.entities);
+  stored.groups = std::move(world.groups);
+  stored.textures = std::move(world.textures);
+  return stored;
+}
+
 void write(World& world, const std::optional<PortalGraph>& portals, Job& job) {
-  markSkyLeaves(
-      world, std::ranges::any_of(world.entities, [](const Entity& entity) { return entity.is("light_environment"); }));
+  const auto isSun = [](const Entity& entity) { return entity.is("light_environment"); };
+  if (world.family == Family::Source) markSkyLeaves(world, std::ranges::any_of(world.entities, isSun));
   checkLimits(world, job);
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   if (world.visibility.empty())
@@ -50,17 +60,21 @@ void write(World& world, const std::optional<PortalGraph>& portals, Job& job) {
   const std::string bytes = writeBsp(world);
   // The map goes last, so that a failure leaves the old one.
   if (portals) writeFileAtomically(job.options.besideOutput(".prt"), writePortalFile(*portals));
+  const bool ownsColours = world.family == Family::Quake && (!job.options.redo.any() || job.options.redo.light);
+  const std::optional<std::string> colours = ownsColours ? writeLit(world) : std::nullopt;
+  if (colours) writeFileAtomically(job.options.besideOutput(".lit"), *colours);
   writeFileAtomically(job.options.output, bytes);
   job.report.wroteMap = true;
-  // An editor would show a stale one of these as if it were true.
+  // An editor or the game would show a stale one of these as if it were true.
   std::error_code ignored;
   if (!job.options.redo.any() && !portals) fs::remove(job.options.besideOutput(".prt"), ignored);
-  if (!job.options.redo.any() && portals) fs::remove(job.options.besideOutput(".lin"), ignored);
+  if (!job.options.redo.any() && portals && !job.report.leaks) fs::remove(job.leakFile(), ignored);
+  if (ownsColours && !colours) fs::remove(job.options.besideOutput(".lit"), ignored);
   job.finish(Stage::Write);
 }
 
 void buildWhole(Job& job) {
-  Level level = parse(job);
+  Level level = parseLevel(job);
   assignLightStyles(level.entities, {}, job.target(), job.diagnostics());
   // A mistake in a light should not wait for vis to be found.
   checkLights(level.entities, job);
@@ -71,12 +85,14 @@ void buildWhole(Job& job) {
   if (!world) return;
   level = {};
   checkLimits(*world, job);
+  if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
+  world = asStored(*std::move(world));
   std::optional<PortalGraph> portals;
   if (world->isSealed()) portals = portalsOf(*world, job);
   job.finish(Stage::Collision);
 
   if (!job.stopsAfter(Stage::Collision)) {
-    if (portals) world->visibility = computeVisibility(*portals, job.options.quality, job.runner);
+    if (portals) addVisibility(*world, *portals, job);
     job.finish(Stage::Pvs);
   }
   if (!job.stopsAfter(Stage::Pvs)) {
@@ -93,11 +109,16 @@ World readExisting(Job& job) {
   };
   if (!fs::exists(job.options.output)) throw refuse("there is no BSP to update");
   World world = readBsp(readFile(file), file);
+  if (const Target* roomier = findTarget(job.target().roomier);
+      roomier != nullptr && world.version == roomier->bspVersion)
+    job.setTarget(*roomier, "instead, as the BSP was");
   if (world.version != job.target().bspVersion || world.lumpVersionFirst != job.target().lumpVersionFirst) {
     throw MapError(
         "other-target",
         fmt::format("the BSP was built for another game than {}; name that with --target", job.target().name), {file});
   }
+  if (world.family != Family::Source && world.brushPrints.empty())
+    throw refuse("the BSP is another compiler's, so it does not say which brushes it was built from");
   if (job.options.redo.vis && !world.isSealed()) throw refuse("the BSP was built with a leak, so it has no portals");
   if (job.options.redo.light &&
       std::ranges::any_of(world.faces, [](const World::Face& face) { return face.displacement >= 0; })) {
@@ -108,11 +129,17 @@ World readExisting(Job& job) {
 
 /// The level's entities as the existing world needs them: with its numbers for models and light styles.
 std::vector<Entity> entitiesFor(const World& world, Level& level, const std::vector<int>& models, Job& job) {
-  for (size_t model = 1; model < models.size(); ++model)
-    level.entities[level.models[model].entity].set("model", fmt::format("*{}", models[model]));
+  for (Entity& entity : level.entities) {
+    if (const int model = entity.brushModel().value_or(0); model > 0 && model < countOf(models))
+      entity.set("model", fmt::format("*{}", models[model]));
+  }
   assignLightStyles(level.entities, world.entities, job.target(), job.diagnostics());
-  for (const char* key : {"world_mins", "world_maxs"})
-    level.entities.front().set(key, world.entities.front().value(key));
+  // These follow from the parts that stay.
+  for (const char* key :
+       world.family == Family::Source ? std::vector{"world_mins", "world_maxs"} : std::vector{"wad"}) {
+    const std::string_view kept = world.entities.front().value(key);
+    kept.empty() ? level.entities.front().erase(key) : level.entities.front().set(key, kept);
+  }
   return std::move(level.entities);
 }
 
@@ -120,13 +147,21 @@ void refreshTextures(World& world, const Level& level) {
   for (Texture& texture : world.textures) {
     const auto same = std::ranges::find_if(
         level.materials, [&](const Material& material) { return material.texture.name == texture.name; });
-    if (same != level.materials.end()) texture = same->texture;
+    if (same == level.materials.end()) continue;
+    // A picture that the map carries stays, and only Quake's colours for it are not stored.
+    if (texture.isEmbedded) {
+      if (texture.palette.empty()) texture.palette = same->texture.palette;
+      measureReflectivity(texture);
+    } else {
+      texture = same->texture;
+      texture.isEmbedded = false;
+    }
   }
 }
 
 void rebuildParts(Job& job) {
   const Redo& redo = job.options.redo;
-  Level level = parse(job);
+  Level level = parseLevel(job);
   World world = readExisting(job);
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   const std::vector<int> models = matchModels(level, world, job.diagnostics());
@@ -142,7 +177,7 @@ void rebuildParts(Job& job) {
   std::optional<PortalGraph> portals;
   if (redo.vis) {
     portals = portalsOf(world, job);
-    world.visibility = computeVisibility(*portals, job.options.quality, job.runner);
+    addVisibility(world, *portals, job);
     job.finish(Stage::Pvs);
   }
   if (redo.light) {

@@ -2,21 +2,31 @@
 
 #include <fmt/format.h>
 
-#include "bsptree/bsptree.h"
 #include "collision/collision.h"
 #include "csg/csg.h"
 #include "lumps/editor_files.h"
 #include "lumps/vbsp.h"
-#include "portals/flood.h"
-#include "portals/portals.h"
+#include "pipeline/source_match.h"
+#include "pipeline/world_tree.h"
 #include "support/files.h"
+#include "surfaces/normals.h"
 #include "surfaces/surfaces.h"
 
 namespace mapc {
 namespace {
 
-TreeRecipe recipeFor(const Level& level, const std::vector<ModelPolygons>& polygons, size_t model) {
-  return {.surfaces = polygons[model].structural, .brushes = level.models[model].brushes.of(level.brushes)};
+/// Ends the build, unless leaks are allowed. `where` goes after "the map leaks".
+void reportLeak(const Leak& leak, std::string_view where, Job& job) {
+  const std::filesystem::path trail = job.leakFile();
+  writeFileAtomically(trail,
+                      job.target().family == Family::Source ? writeLeakFile(leak.trail) : writePointFile(leak.trail));
+  job.report.leaks = true;
+  job.diagnostics().add(
+      {job.options.allowLeaks ? Severity::Warning : Severity::Error, "leak",
+       fmt::format("the map leaks{}: {} can see the void; load {} in the editor to follow the way out", where,
+                   leak.occupant->className, trail.string()),
+       leak.occupant->source, placeOf(leak.occupant->origin)});
+  if (!job.options.allowLeaks) throw BuildStopped{Outcome::Leaked};
 }
 
 /// Returns whether the map has an inside that can be told from its outside.
@@ -25,59 +35,71 @@ bool checkSealed(const Interior& interior, const Level& level, Job& job) {
     job.diagnostics().warn("unplaced-entity", fmt::format("{} is outside the map, at the origin", occupant->className),
                            occupant->source, placeOf(occupant->origin));
   }
-  Diagnostic problem{job.options.allowLeaks ? Severity::Warning : Severity::Error, "leak", {}, {level.file}};
   if (interior.leak) {
-    const std::filesystem::path trail = job.options.besideOutput(".lin");
-    writeFileAtomically(trail, writeLeakFile(interior.leak->trail));
-    const Occupant& occupant = *interior.leak->occupant;
-    problem.message = fmt::format("the map leaks: {} can see the void; load {} in the editor to follow the way out",
-                                  occupant.className, trail.string());
-    problem.source = occupant.source;
-    problem.place = placeOf(occupant.origin);
-  } else if (std::ranges::count(interior.isInside, true) == 0) {
-    problem.code = "no-entities";
-    problem.message = "no entity stands in open space, so the map has no inside; add a player start";
-  } else {
-    return true;
+    reportLeak(*interior.leak, "", job);
+    return false;
   }
-  job.diagnostics().add(std::move(problem));
-  if (!job.options.allowLeaks) throw BuildStopped{interior.leak ? Outcome::Leaked : Outcome::Failed};
+  if (std::ranges::count(interior.isInside, true) > 0) return true;
+  job.diagnostics().add({job.options.allowLeaks ? Severity::Warning : Severity::Error,
+                         "no-entities",
+                         "no entity stands in open space, so the map has no inside; add a player start",
+                         {level.file}});
+  if (!job.options.allowLeaks) throw BuildStopped{Outcome::Failed};
   return false;
 }
 
-/// Only now is it known which polygons face the inside. A tree of those alone has far fewer leaves than the draft.
-Tree sealedWorldTree(const Level& level, std::vector<ModelPolygons>& polygons, const Tree& draft,
-                     const Interior& interior) {
-  ModelPolygons& world = polygons.front();
-  for (auto* list : {&world.structural, &world.detail, &world.hints}) keepPolygonsFacing(interior, draft, *list);
-  TreeRecipe recipe = recipeFor(level, polygons, 0);
-  recipe.hints = world.hints;
-  recipe.isInside = [&](const Vec3& point) { return interior.isInside[draft.leafAt(point)]; };
-  Tree tree = buildTree(recipe);
-  splitSprawlingLeaves(tree, world.structural);
-  numberClustersAndAreas(tree);
-  return tree;
+void reportTextureFlaws(const Level& level, const std::vector<ModelPolygons>& polygons, Diagnostics& diagnostics) {
+  for (size_t model = 0; model < polygons.size(); ++model) {
+    for (const auto* list : {&polygons[model].structural, &polygons[model].detail}) {
+      for (const Polygon& polygon : *list) {
+        const Side& side = *polygon.side;
+        if (side.flaw == Side::Flaw::None || !level.texinfos[side.texinfo].isLit()) continue;
+        diagnostics.warn(
+            "bad-alignment",
+            fmt::format("the texture '{}' on side {} {}", level.materialOf(side).texture.name, side.editorId,
+                        side.flaw == Side::Flaw::Smeared ? "is projected along the side, and has been reset"
+                                                         : "has a scale that cannot be meant"),
+            level.sourceOf(level.brushes[polygon.brush]), placeOf(centre(side.winding) + level.models[model].origin));
+      }
+    }
+  }
 }
 
-/// A leaked map keeps its outside, and is all one cluster.
-Tree leakedWorldTree(const Level& level, const std::vector<ModelPolygons>& polygons) {
-  Tree tree = buildTree(recipeFor(level, polygons, 0));
-  for (Tree::Leaf& leaf : tree.leaves) leaf.cluster = leaf.isSolid() ? kNoCluster : 0;
-  return tree;
+void completeForSource(World& world, const Level& level, const std::vector<ModelPolygons>& polygons,
+                       const std::vector<Tree>& trees, Job& job) {
+  addCornerNormals(world);
+  setWorldExtent(world, trees.front());
+  addBrushes(world, level, trees, job.target(), job.runner);
+  world.physics =
+      buildPhysics(level, polygons, SurfaceProperties(job.game.content, job.diagnostics()), job.target(), job.runner);
+  dropUnusedTexinfos(world);
+  completeVbsp(world, job.target(), job.options.besideOutput("").filename().string());
+}
+
+void completeWithHulls(World& world, const Level& level, const InsideTest& isInside, Job& job) {
+  if (const std::optional<HullLeak> leak = addClipHulls(world, level, isInside, job.target(), job.runner))
+    reportLeak(leak->leak, fmt::format(" in clip hull {}", leak->hull), job);
+  dropUnusedTexinfos(world);
+  addFrames(world, level);
+  world.version = job.target().bspVersion;
+  world.groups = level.groups;
+  world.brushPrints = printsOf(level);
 }
 
 }  // namespace
 
 std::optional<World> buildGeometry(const Level& level, Job& job) {
-  std::vector<ModelPolygons> polygons = exposePolygons(level, job.runner);
+  const Target& target = job.target();
+  std::vector<ModelPolygons> polygons = exposePolygons(level, target.geometry, job.runner);
   job.finish(Stage::Csg);
   if (job.stopsAfter(Stage::Csg)) return std::nullopt;
 
   std::vector<Tree> trees(level.models.size());
   job.runner.forEach("trees", countOf(trees), [&](int model) {
-    TreeRecipe recipe = recipeFor(level, polygons, model);
-    recipe.isDraft = model == 0;
-    trees[model] = buildTree(recipe);
+    const TreeGoal goal = target.geometry.isAllInTree ? TreeGoal::FewNodes : TreeGoal::TightVisibility;
+    trees[model] = buildTree({.surfaces = polygons[model].structural,
+                              .brushes = level.models[model].brushes.of(level.brushes),
+                              .goal = model == 0 ? TreeGoal::Draft : goal});
   });
   job.finish(Stage::Tree);
   if (job.stopsAfter(Stage::Tree)) return std::nullopt;
@@ -86,18 +108,22 @@ std::optional<World> buildGeometry(const Level& level, Job& job) {
   const Interior interior = floodInterior(draft, level.occupants);
   const bool isSealed = checkSealed(interior, level, job);
   job.runner.execute([&] {
-    trees.front() = isSealed ? sealedWorldTree(level, polygons, draft, interior) : leakedWorldTree(level, polygons);
+    trees.front() = isSealed ? sealedWorldTree(level, polygons.front(), draft, interior, target.geometry)
+                             : leakedWorldTree(level, polygons.front(), target.geometry);
   });
   job.finish(Stage::Portals);
 
-  World world = buildSurfaces(level, polygons, trees, job.target(), job.runner);
+  reportTextureFlaws(level, polygons, job.diagnostics());
+  World world = buildSurfaces(level, polygons, trees, target, job.runner);
   job.finish(Stage::Surfaces);
 
-  addBrushes(world, level, trees, job.target(), job.runner);
-  world.physics =
-      buildPhysics(level, polygons, SurfaceProperties(job.game.content, job.diagnostics()), job.target(), job.runner);
-  dropUnusedTexinfos(world);
-  completeVbsp(world, job.target(), job.options.besideOutput("").filename().string());
+  if (target.family == Family::Source) {
+    completeForSource(world, level, polygons, trees, job);
+  } else {
+    polygons = {};
+    trees = {};
+    completeWithHulls(world, level, isSealed ? insideTestOf(draft, interior) : nullptr, job);
+  }
   return world;
 }
 

@@ -7,21 +7,7 @@
 #include "support/text.h"
 
 namespace mapc {
-namespace {
-
 namespace fs = std::filesystem;
-
-/// Where Valve's tools look: the variable that Hammer sets, then the folders above the map.
-std::optional<fs::path> gameFolderFor(const BuildOptions& options) {
-  if (options.game) return options.game;
-  for (const char* variable : {"VPROJECT", "VProject"}) {
-    const char* folder = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-    if (folder != nullptr && fs::is_directory(folder)) return folder;
-  }
-  return findGameFolder(fs::absolute(options.source).parent_path());
-}
-
-}  // namespace
 
 fs::path BuildOptions::besideOutput(std::string_view extension) const {
   fs::path path = output;
@@ -29,18 +15,10 @@ fs::path BuildOptions::besideOutput(std::string_view extension) const {
   return path += extension;
 }
 
-void Job::setUp() {
-  const std::optional<fs::path> folder = gameFolderFor(options);
-  if (folder) game = loadGame(*folder, diagnostics());
-  target_ = options.target != nullptr ? options.target : findTargetOfApp(game.appId);
-  std::string reason = options.target != nullptr ? "as asked" : fmt::format("for Steam app {}", game.appId);
-  if (target_ == nullptr) {
-    target_ = &allTargets().front();
-    reason = "by default (--target sets another)";
-  }
-  report.target = target_->name;
-  diagnostics().note("target", fmt::format("building for {} {}, with {}", target_->name, reason,
-                                           folder ? "the content of " + folder->string() : "no game content"));
+void Job::setTarget(const Target& target, std::string_view reason, Severity severity) {
+  target_ = &target;
+  report.target = target.name;
+  diagnostics().add({severity, "target", fmt::format("building for {} {}", target.name, reason)});
   tellListener();
 }
 

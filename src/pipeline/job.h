@@ -24,10 +24,15 @@ class Job {
   BuildReport report;
   Game game;
 
-  /// Finds the game, and from it the target.
-  void setUp();
+  /// Announces it, with the reason.
+  void setTarget(const Target& target, std::string_view reason, Severity severity = Severity::Note);
   [[nodiscard]] const Target& target() const { return *target_; }
   [[nodiscard]] Diagnostics& diagnostics() { return report.diagnostics; }
+
+  /// Where the trail of a leak goes.
+  [[nodiscard]] std::filesystem::path leakFile() const {
+    return options.besideOutput(target().family == Family::Source ? ".lin" : ".pts");
+  }
 
   /// Charges the time since the last call to a stage. Throws BuildStopped if there has been an error.
   void finish(Stage stage);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/embedding.h"
 #include "world/quality.h"
 #include "world/target.h"
 
@@ -32,6 +33,8 @@ struct BuildOptions {
   std::filesystem::path output;
   std::optional<std::filesystem::path> game;  ///< Else it is looked for.
   const Target* target = nullptr;             ///< Else it is worked out.
+  std::vector<std::filesystem::path> wadFolders;
+  Embedding embedding = Embedding::Custom;
   Quality quality = Quality::Normal;
   std::optional<int> bounces;
   std::vector<std::filesystem::path> radFiles;  ///< Read after the usual ones.

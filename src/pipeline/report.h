@@ -29,6 +29,7 @@ struct BuildReport {
   Outcome outcome = Outcome::Failed;
   std::string_view target;
   bool wroteMap = false;
+  bool leaks = false;
   int portals = 0;
   std::vector<StageTime> stages;
   std::vector<Usage> usages;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "geometry/tolerances.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -20,6 +21,109 @@ bool holds(const Winding& winding, const Vec3& normal, const Vec3& point) {
   return true;
 }
 
+struct Difference {
+  struct Part {
+    SourceRef source;
+    Vec3 place;
+  };
+  std::vector<Part> added;
+  std::vector<Vec3> removed;
+
+  [[nodiscard]] bool empty() const { return added.empty() && removed.empty(); }
+};
+
+/// Compares a model of the level with one of the world.
+using Comparison = std::function<Difference(int model, int stored)>;
+
+/// These go into stored maps, so what they are made from must not change.
+class Print {
+ public:
+  void add(double number) { hash_ = scramble(hash_ ^ std::bit_cast<uint32_t>(static_cast<float>(number) + 0.0F)); }
+  void add(const Vec3& vector) {
+    std::ranges::for_each(vector, [&](double number) { add(number); });
+  }
+  void add(const Plane& plane) {
+    add(plane.normal);
+    add(plane.dist);
+  }
+  void add(std::string_view text) {
+    for (const unsigned char c : text) add(c);
+    add(-1);
+  }
+  void add(const Entity& entity) {
+    for (const auto& [key, value] : entity.pairs) {
+      add(key);
+      add(value);
+    }
+  }
+  void addBits(uint64_t bits) { hash_ = scramble(hash_ ^ bits); }
+
+  [[nodiscard]] uint32_t hash() const { return static_cast<uint32_t>(hash_); }
+
+ private:
+  uint64_t hash_ = 0;
+};
+
+uint32_t hashOf(const Brush& brush, const Level& level) {
+  Print print;
+  print.addBits(static_cast<uint64_t>(brush.contents));
+  for (const int number : {brush.level(), brush.chopDown, brush.chopUp, brush.precedence.first}) print.add(number);
+  for (const bool flag : {brush.isMirrored, brush.keepsTouching, brush.splitsFaces}) print.addBits(flag ? 1 : 0);
+  for (const int shape : brush.hullShapes) {
+    print.add(shape == kNotInHull ? 0 : 1);
+    if (shape == kNotInHull) continue;
+    for (const Polytope::Facet& facet : level.hullShapes[shape].facets()) print.add(facet.plane);
+  }
+  if (brush.group != kNoGroup) print.add(level.groups[brush.group]);
+  for (const Side& side : brush.sides) {
+    print.add(side.plane);
+    print.add(level.materialOf(side).texture.name);
+    print.addBits(static_cast<uint64_t>(level.flagsOf(side)));
+    for (const ProjectionAxis& axis : level.texinfos[side.texinfo].texels) print.add(Plane{axis.vector(), axis.offset});
+  }
+  return print.hash();
+}
+
+std::vector<std::pair<uint32_t, Difference::Part>> printedParts(const Level& level, int index) {
+  const BrushModel& model = level.models[index];
+  std::vector<std::pair<uint32_t, Difference::Part>> parts;
+  for (const Brush& brush : model.brushes.of(level.brushes))
+    parts.push_back({hashOf(brush, level), {level.sourceOf(brush), brush.bounds.center()}});
+  if (index > 0) {
+    Print box;
+    box.add(model.bounds.min());
+    box.add(model.bounds.max());
+    parts.push_back({box.hash(), {level.entities[model.entity].source, model.bounds.center()}});
+    return parts;
+  }
+  for (const Entity& entity : level.entities) {
+    const bool shapesVis = entity.is("info_overview_point") || entity.is("info_portal") || entity.is("info_leaf");
+    if (!shapesVis && entity.number("_noambient").value_or(0) == 0) continue;
+    Print print;
+    shapesVis ? print.add(entity) : print.add(entity.className());
+    parts.push_back({print.hash(), {entity.source, entity.origin()}});
+  }
+  return parts;
+}
+
+Comparison comparisonOfPrints(const Level& level, const World& world) {
+  std::vector<std::vector<std::pair<uint32_t, Difference::Part>>> parts(level.models.size());
+  for (int model = 0; model < countOf(parts); ++model) parts[model] = printedParts(level, model);
+  return [&world, parts = std::move(parts)](int model, int stored) {
+    std::unordered_multimap<uint32_t, const World::BrushPrint*> left;
+    for (const World::BrushPrint& print : world.brushPrints[stored]) left.emplace(print.hash, &print);
+    Difference difference;
+    for (const auto& [hash, part] : parts[model]) {
+      const auto same = left.find(hash);
+      same == left.end() ? difference.added.push_back(part) : static_cast<void>(left.erase(same));
+    }
+    for (const World::BrushPrint& print : world.brushPrints[stored]) {
+      if (left.erase(print.hash) > 0) difference.removed.emplace_back(Vec3f(print.place.data()).cast<double>());
+    }
+    return difference;
+  };
+}
+
 class BrushMatcher {
  public:
   BrushMatcher(const Level& level, const World& world) : level_(level), world_(world), drawn_(world.drawnTexinfos()) {
@@ -31,40 +135,40 @@ class BrushMatcher {
     }
   }
 
-  struct Difference {
-    std::vector<const Brush*> added;
-    std::vector<int> removed;
-
-    [[nodiscard]] bool empty() const { return added.empty() && removed.empty(); }
-  };
-
-  [[nodiscard]] Difference compare(const BrushModel& model, int stored) const {
-    Difference difference{{}, brushesOfModel_[stored]};
-    std::erase_if(difference.removed, [&](int brush) { return world_.brushes[brush].contents == Contents::Empty; });
+  [[nodiscard]] Difference compare(int model, int stored) const {
+    std::vector<int> left = brushesOfModel_[stored];
+    std::erase_if(left, [&](int brush) { return world_.brushes[brush].contents == Contents::Empty; });
+    Difference difference;
     // Searching from the back finds an unchanged map's brushes at once, and erasing there is free.
-    for (int index = model.brushes.end() - 1; index >= model.brushes.first; --index) {
+    const Range own = level_.models[model].brushes;
+    for (int index = own.end() - 1; index >= own.first; --index) {
       const Brush& brush = level_.brushes[index];
-      if (brush.contents != Contents::Empty && !takeMatch(brush, difference.removed))
-        difference.added.push_back(&brush);
+      if (brush.contents != Contents::Empty && !takeMatch(brush, left)) difference.added.push_back(partOf(brush));
     }
     std::ranges::reverse(difference.added);
-    return difference;
-  }
-
-  /// Hints of models other than the world's do nothing.
-  [[nodiscard]] Difference compareHints() const {
-    Difference difference{{}, hints_};
-    for (int index = 0; index < countOf(level_.brushes); ++index) {
-      const Brush& brush = level_.brushes[index];
-      if (brush.contents == Contents::Empty && !takeMatch(brush, difference.removed) &&
-          index < level_.models.front().brushes.end()) {
-        difference.added.push_back(&brush);
-      }
+    if (model == 0) compareHints(difference, left);
+    if (difference.added.empty()) {
+      for (const int brush : left)
+        difference.removed.emplace_back(world_.polytopeOf(world_.brushes[brush]).bounds().center());
     }
     return difference;
   }
 
  private:
+  [[nodiscard]] Difference::Part partOf(const Brush& brush) const {
+    return {level_.sourceOf(brush), brush.bounds.center()};
+  }
+
+  /// Hints of models other than the world's do nothing.
+  void compareHints(Difference& difference, std::vector<int>& left) const {
+    std::vector<int> hints = hints_;
+    for (int index = 0; index < countOf(level_.brushes); ++index) {
+      const Brush& brush = level_.brushes[index];
+      if (brush.contents == Contents::Empty && !takeMatch(brush, hints) && index < level_.models.front().brushes.end())
+        difference.added.push_back(partOf(brush));
+    }
+    std::ranges::copy(hints, std::back_inserter(left));
+  }
   bool takeMatch(const Brush& brush, std::vector<int>& candidates) const {
     const auto match = std::find_if(candidates.rbegin(), candidates.rend(),
                                     [&](int stored) { return isSame(brush, world_.brushes[stored]); });
@@ -128,46 +232,61 @@ class BrushMatcher {
   std::vector<int> hints_;
 };
 
-void reportDifference(const BrushMatcher::Difference& difference, const Vec3& origin, const Level& level,
-                      const World& world, Diagnostics& diagnostics) {
-  for (const Brush* brush : difference.added) {
-    diagnostics.error(kNeedsGeometry, "this brush is new or has changed since the BSP was built; build the whole map",
-                      level.sourceOf(*brush), placeOf(brush->bounds.center() + origin));
+void reportDifference(const Difference& difference, const Vec3& origin, const Level& level, Diagnostics& diagnostics) {
+  for (const auto& [source, place] : difference.added) {
+    diagnostics.error(kNeedsGeometry, "this is new or has changed since the BSP was built; build the whole map", source,
+                      placeOf(place + origin));
   }
   if (!difference.added.empty()) return;
-  for (const int brush : difference.removed) {
+  for (const Vec3& place : difference.removed) {
     diagnostics.error(kNeedsGeometry, "a brush has been removed since the BSP was built; build the whole map",
-                      {level.file}, placeOf(world.polytopeOf(world.brushes[brush]).bounds().center() + origin));
+                      {level.file}, placeOf(place + origin));
   }
 }
 
 }  // namespace
 
+std::vector<std::vector<World::BrushPrint>> printsOf(const Level& level) {
+  std::vector<std::vector<World::BrushPrint>> prints(level.models.size());
+  for (int model = 0; model < countOf(prints); ++model) {
+    for (const auto& [hash, part] : printedParts(level, model)) {
+      const Vec3f place = part.place.cast<float>();
+      prints[model].push_back({hash, {place.x(), place.y(), place.z()}});
+    }
+  }
+  return prints;
+}
+
 std::vector<int> matchModels(const Level& level, const World& world, Diagnostics& diagnostics) {
-  const BrushMatcher matcher(level, world);
-  reportDifference(matcher.compare(level.models.front(), 0), Vec3::Zero(), level, world, diagnostics);
-  reportDifference(matcher.compareHints(), Vec3::Zero(), level, world, diagnostics);
+  const Comparison compare =
+      world.brushPrints.empty()
+          ? [matcher = BrushMatcher(level, world)](int model, int stored) { return matcher.compare(model, stored); }
+          : comparisonOfPrints(level, world);
+  reportDifference(compare(0, 0), Vec3::Zero(), level, diagnostics);
 
   std::vector<const Entity*> owners = world.modelEntities();
   owners.front() = nullptr;
   std::vector<int> matches{0};
-  for (const BrushModel& model : std::span(level.models).subspan(1)) {
+  for (int index = 1; index < countOf(level.models); ++index) {
+    const BrushModel& model = level.models[index];
     const Entity& entity = level.entities[model.entity];
+    const auto numberOf = [&](const Entity* const& owner) { return static_cast<int>(&owner - owners.data()); };
     const auto isUnchanged = [&](const Entity* const& owner) {
-      return owner != nullptr && owner->origin() == model.origin &&
-             matcher.compare(model, static_cast<int>(&owner - owners.data())).empty();
+      return owner != nullptr && owner->origin() == entity.origin() && compare(index, numberOf(owner)).empty();
     };
-    const auto namesake = std::ranges::find_if(owners, [&](const Entity* owner) {
-      return owner != nullptr && owner->value("hammerid") == entity.value("hammerid");
+    // A .map has no ids, but editors keep its order.
+    const auto namesake = std::ranges::find_if(owners, [&](const Entity* const& owner) {
+      const std::string_view id = entity.value("hammerid");
+      return owner != nullptr &&
+             (id.empty() ? numberOf(owner) == index && owner->is(entity.className()) : owner->value("hammerid") == id);
     });
     const auto match =
         namesake != owners.end() && isUnchanged(*namesake) ? namesake : std::ranges::find_if(owners, isUnchanged);
     matches.push_back(static_cast<int>(match - owners.begin()));
     if (match != owners.end()) {
       *match = nullptr;
-    } else if (namesake != owners.end() && (*namesake)->origin() == model.origin) {
-      reportDifference(matcher.compare(model, static_cast<int>(namesake - owners.begin())), model.origin, level, world,
-                       diagnostics);
+    } else if (namesake != owners.end() && (*namesake)->origin() == entity.origin()) {
+      reportDifference(compare(index, numberOf(*namesake)), model.origin, level, diagnostics);
     } else {
       diagnostics.error(
           kNeedsGeometry,
@@ -185,7 +304,9 @@ void checkOccupants(const Level& level, const World& world, Diagnostics& diagnos
     const Vec3 point = occupant.point();
     if (occupant.origin == Vec3::Zero() || !tree.leaves[tree.leafAt(point)].isSolid()) continue;
     const bool isInWall = std::ranges::any_of(level.models.front().brushes.of(level.brushes), [&](const Brush& brush) {
-      return brush.contents == Contents::Solid && brush.contains(point, kContactDistance);
+      const bool isInTree = !brush.isDetail() || world.family != Family::Source;
+      return isInTree && hasAny(brush.contents, Contents::Solid | Contents::Grate) &&
+             brush.contains(point, kContactDistance);
     });
     if (isInWall) continue;
     diagnostics.error(

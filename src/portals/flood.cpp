@@ -103,7 +103,10 @@ Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants)
   if (nearest != nullptr) interior.leak = traceLeak(*nearest, nearestCell, fromVoid);
 
   const std::vector<LeafGraph::Reach> fromOccupants = graph.flood(std::move(starts));
-  for (int leaf = 0; leaf < graph.voidCell(); ++leaf) interior.isInside.push_back(fromOccupants[leaf].steps >= 0);
+  for (int leaf = 0; leaf < graph.voidCell(); ++leaf) {
+    interior.isInside.push_back(fromOccupants[leaf].steps >= 0);
+    interior.isOutside.push_back(fromVoid[leaf].steps >= 0);
+  }
   return interior;
 }
 

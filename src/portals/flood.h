@@ -15,7 +15,8 @@ struct Leak {
 
 /// Which leaves of a tree make up the map.
 struct Interior {
-  std::vector<bool> isInside;  ///< Per leaf: some occupant can reach it.
+  std::vector<bool> isInside;   ///< Per leaf: some occupant can reach it.
+  std::vector<bool> isOutside;  ///< Per leaf: the void can.
   std::optional<Leak> leak;
   /// Entities in the void at exactly 0 0 0, where editors leave those that have no place. They are no leak,
   /// unless nothing else is in the map.

@@ -74,6 +74,24 @@ class PortalMaker {
   std::vector<Portal> portals_;
 };
 
+/// Turns each subtree that is all one cluster, or all in none, into a leaf, so that detail makes no portals.
+/// Returns what then stands in the place of `at`.
+TreeRef keepClusters(Tree& tree, TreeRef at) {
+  if (at.isLeaf()) {
+    Tree::Leaf& leaf = tree.leaves[at.index()];
+    leaf.contents = leaf.cluster == kNoCluster ? Contents::Solid : without(leaf.contents, Contents::Sealing);
+    return at;
+  }
+  std::array<TreeRef, 2>& children = tree.nodes[at.index()].children;
+  for (TreeRef& child : children) child = keepClusters(tree, child);
+  if (!children[kFront].isLeaf() || !children[kBack].isLeaf()) return at;
+  Tree::Leaf& front = tree.leaves[children[kFront].index()];
+  const Tree::Leaf& back = tree.leaves[children[kBack].index()];
+  if (front.cluster != back.cluster) return at;
+  front.contents |= back.contents;
+  return children[kFront];
+}
+
 }  // namespace
 
 std::vector<Portal> makePortals(const Tree& tree, double narrowest) { return PortalMaker(tree, narrowest).make(); }
@@ -103,13 +121,18 @@ void numberClustersAndAreas(Tree& tree) {
   }
 }
 
-PortalGraph makePortalGraph(const Tree& tree) {
+PortalGraph makePortalGraph(const Tree& whole, Contents blocksSight) {
+  Tree tree = whole;
+  tree.root = keepClusters(tree, tree.root);
   PortalGraph graph;
   for (const Tree::Leaf& leaf : tree.leaves) graph.clusterCount = std::max(graph.clusterCount, leaf.cluster + 1);
   for (Portal& portal : makePortals(tree, kNarrowestPortal)) {
-    for (int& cell : portal.cells) cell = cell == kVoid ? kNoCluster : tree.leaves[cell].cluster;
-    const auto [front, back] = portal.cells;
-    if (front != back && front >= 0 && back >= 0) graph.portals.push_back(std::move(portal));
+    if (portal.cells[kFront] == kVoid) continue;
+    const Tree::Leaf& front = tree.leaves[portal.cells[kFront]];
+    const Tree::Leaf& back = tree.leaves[portal.cells[kBack]];
+    if (front.cluster == back.cluster || (front.contents & blocksSight) != (back.contents & blocksSight)) continue;
+    portal.cells = {front.cluster, back.cluster};
+    graph.portals.push_back(std::move(portal));
   }
   return graph;
 }

@@ -18,7 +18,7 @@ std::vector<Portal> makePortals(const Tree& tree, double narrowest);
 /// clusters from 0 and areas from 1.
 void numberClustersAndAreas(Tree& tree);
 
-/// The portals between a numbered tree's clusters.
-PortalGraph makePortalGraph(const Tree& tree);
+/// The portals between a numbered tree's clusters, less those on the surface of what blocks sight.
+PortalGraph makePortalGraph(const Tree& whole, Contents blocksSight);
 
 }  // namespace mapc

@@ -14,4 +14,10 @@ Visibility computeVisibility(const PortalGraph& graph, Quality quality, Runner& 
 /// Tells the game from which leaves it must draw the sky. A map with no sun or no PVS draws it everywhere.
 void markSkyLeaves(World& world, bool hasSun);
 
+/// Has Quake play the sound of water, wind or lava in the leaves that may see some.
+void markAmbientSounds(World& world);
+
+/// Adds to the world's PVS what its info_overview_point and info_portal entities ask for.
+void addForcedSight(World& world, const PortalGraph& graph, Diagnostics& diagnostics);
+
 }  // namespace mapc

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "support/diagnostics.h"
+
 namespace mapc {
 
 std::string lowerCase(std::string_view text) {
@@ -15,6 +17,13 @@ std::string lowerCase(std::string_view text) {
 std::string_view withoutByteOrderMark(std::string_view text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
+}
+
+std::string_view plainText(std::string_view text, const std::string& file) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw MapError("syntax", "the file was saved as UTF-16, which no map tool reads; save it as UTF-8", {file, 1});
+  }
+  return withoutByteOrderMark(text);
 }
 
 std::string contentPath(std::string_view path) {

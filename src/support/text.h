@@ -20,6 +20,8 @@ constexpr bool equalIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 std::string_view withoutByteOrderMark(std::string_view text);
+/// The same for a file that must be in an 8-bit encoding. Throws MapError where it is not.
+std::string_view plainText(std::string_view text, const std::string& file);
 
 /// A content path as games compare them: lower case, with single forward slashes and none in front.
 std::string contentPath(std::string_view path);

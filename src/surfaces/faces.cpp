@@ -4,38 +4,38 @@
 #include <tuple>
 
 #include "geometry/tolerances.h"
+#include "surfaces/lightmap_fit.h"
 
 namespace mapc {
 namespace {
 
-/// Cuts a polygon by the nodes above the one that it lies on.
-void placeOnNodes(const Tree& tree, TreeRef at, Winding winding, const Polygon& polygon,
-                  std::vector<DraftFace>& faces) {
-  const Plane& own = polygon.side->plane;
-  if (at.isLeaf()) {
-    faces.push_back({std::move(winding), own, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
-    return;
+/// Cuts a face by the nodes above the one that it lies on.
+void placeOnNodes(const Tree& tree, TreeRef at, DraftFace face, std::vector<DraftFace>& faces) {
+  while (!at.isLeaf()) {
+    const Tree::Node& node = tree.nodes[at.index()];
+    if (liesOn(face.winding, face.plane.normal, node.plane)) {
+      face.plane = face.plane.normal.dot(node.plane.normal) > 0 ? node.plane : node.plane.flipped();
+      face.node = at.index();
+      break;
+    }
+    const auto [least, greatest] = distancesTo(node.plane, face.winding);
+    if (least > -kContactDistance || greatest < kContactDistance) {
+      at = node.children[greatest > -least ? kFront : kBack];
+      continue;
+    }
+    SplitWinding parts = split(std::move(face.winding), node.plane);
+    face.winding = std::move(parts.front);
+    placeOnNodes(tree, node.children[kFront], face, faces);
+    face.winding = std::move(parts.back);
+    at = node.children[kBack];
   }
-  const Tree::Node& node = tree.nodes[at.index()];
-  if (liesOn(winding, own.normal, node.plane)) {
-    const Plane plane = own.normal.dot(node.plane.normal) > 0 ? node.plane : node.plane.flipped();
-    faces.push_back({std::move(winding), plane, polygon.side, polygon.side->texinfo, at.index(), {polygon.brush}});
-    return;
-  }
-  const auto [least, greatest] = distancesTo(node.plane, winding);
-  if (least > -kContactDistance || greatest < kContactDistance) {
-    placeOnNodes(tree, node.children[greatest > -least ? kFront : kBack], std::move(winding), polygon, faces);
-    return;
-  }
-  SplitWinding parts = split(std::move(winding), node.plane);
-  placeOnNodes(tree, node.children[kFront], std::move(parts.front), polygon, faces);
-  placeOnNodes(tree, node.children[kBack], std::move(parts.back), polygon, faces);
+  faces.push_back(std::move(face));
 }
 
 /// Faces may merge where this is equal.
 auto likeness(const DraftFace& face) {
   return std::tuple(face.node, face.node == kOnNoNode ? face.side->planeId : PlaneId{}, face.plane.isCanonical(),
-                    face.texinfo, face.side->smoothingGroups);
+                    face.texinfo, face.side->smoothingGroups, face.group, face.seam);
 }
 
 /// The sky is not drawn by its projection, so the first of each material serves for all, and more faces can merge.
@@ -79,39 +79,65 @@ std::vector<DraftFace> merged(std::span<DraftFace> alike) {
   return done;
 }
 
-/// Cuts a face into as few pieces as its lightmap allows, on luxel lines where that takes no more.
-void subdivide(DraftFace face, const Projection& luxels, double span, std::vector<DraftFace>& pieces) {
-  for (const ProjectionAxis& axis : luxels) {
-    const auto [least, greatest] = distancesTo({axis.vector(), -axis.offset}, face.winding);
-    const double count = std::ceil((greatest - least) / span - 1e-5);
-    if (count <= 1) continue;
-    // Cutting near the middle keeps the recursion shallow.
-    const double before = std::floor(count / 2);
-    const double even = least + (greatest - least) * before / count;
-    const double cut = std::min(std::max(std::round(even), greatest - (count - before) * span), least + before * span);
-    const double density = axis.vector().norm();
-    SplitWinding parts = split(std::move(face.winding), {axis.vector() / density, (cut - axis.offset) / density});
-    for (Winding* part : {&parts.back, &parts.front}) {
-      face.winding = std::move(*part);
-      if (!face.winding.empty()) subdivide(face, luxels, span, pieces);
-    }
-    return;
+std::vector<DraftFace> halvesOf(const DraftFace& face, const Plane& plane) {
+  SplitWinding parts = split(face.winding, plane);
+  std::vector<DraftFace> halves;
+  for (Winding* part : {&parts.back, &parts.front}) {
+    if (!part->empty()) halves.emplace_back(face).winding = std::move(*part);
   }
-  pieces.push_back(std::move(face));
+  return halves;
 }
 
-void findLeaves(DraftFace& face, const Tree& tree) {
+void subdivide(DraftFace face, const Texinfo& texinfo, const Target& target, std::vector<DraftFace>& pieces) {
+  const std::optional<Plane> cut = texinfo.isLit() ? lightmapCut(face.winding, texinfo.luxels, target) : std::nullopt;
+  std::vector<DraftFace> halves = cut ? halvesOf(face, *cut) : std::vector<DraftFace>();
+  if (halves.size() < 2) {
+    pieces.push_back(std::move(face));
+    return;
+  }
+  for (DraftFace& half : halves) subdivide(std::move(half), texinfo, target, pieces);
+}
+
+/// A fence's leaves are solid to the engine, which draws nothing that only they list. So those round them list it too.
+void addLeavesRoundFences(DraftFace& face, const Tree& tree) {
+  const auto isFence = [&](int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); };
+  if (std::ranges::none_of(face.leaves, isFence)) return;
+  Bounds fences;
+  for (const int leaf : face.leaves) {
+    if (isFence(leaf)) fences.extend(tree.leaves[leaf].bounds);
+  }
+  const Bounds own = boundsOf(face.winding);
+  std::vector<int> round;
+  for (int reach = 2; round.empty() && reach <= 2048; reach *= 4) {
+    round = tree.leavesTouching(Polytope(grown(own, reach).intersection(grown(fences, reach))));
+    std::erase_if(round, [&](int leaf) { return isFence(leaf) || !tree.leaves[leaf].isOpen(); });
+  }
+  std::erase_if(round, [&](int leaf) { return std::ranges::count(face.leaves, leaf) > 0; });
+  std::ranges::copy(round, std::back_inserter(face.leaves));
+}
+
+void findLeaves(DraftFace& face, const Tree& tree, const GeometryRules& rules) {
+  face.leaves.clear();
+  // What is left in a leaf of such a tree is buried, or is a hair that pokes past a plane.
+  if (rules.isAllInTree && face.node == kOnNoNode) return;
   TreeRef from = tree.root;
   if (face.node != kOnNoNode)
     from = tree.nodes[face.node].children[face.plane == tree.nodes[face.node].plane ? kFront : kBack];
   tree.forEachLeafFacing(from, face.winding, face.plane.normal, [&](int leaf, const Winding&) {
-    if (!tree.leaves[leaf].isSolid()) face.leaves.push_back(leaf);
+    if (tree.leaves[leaf].isOpen()) face.leaves.push_back(leaf);
   });
-  if (!face.leaves.empty()) return;
-  // The leaf before it need not be below its node, and the engine draws a node's faces only from leaves that are.
-  face.node = kOnNoNode;
-  if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); !tree.leaves[leaf].isSolid())
-    face.leaves.push_back(leaf);
+  if (face.leaves.empty()) {
+    // The leaf before it need not be below its node, and Source draws a node's faces only from leaves that are.
+    if (!rules.isAllInTree) face.node = kOnNoNode;
+    if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); tree.leaves[leaf].isOpen())
+      face.leaves.push_back(leaf);
+  }
+  if (rules.isAllInTree) addLeavesRoundFences(face, tree);
+}
+
+void keepSeen(std::vector<DraftFace>& faces, const Tree& tree, const Target& target) {
+  for (DraftFace& face : faces) findLeaves(face, tree, target.geometry);
+  std::erase_if(faces, [](const DraftFace& face) { return face.leaves.empty(); });
 }
 
 /// Refuses a side whose lightmaps alone would pass the limit on faces, before they are made.
@@ -130,18 +156,33 @@ void checkLightmapSize(const Level& level, const Polygon& polygon, const Target&
 
 }  // namespace
 
+std::vector<DraftFace> cutFace(const DraftFace& face, const Plane& plane, const Tree& tree, const Target& target) {
+  std::vector<DraftFace> halves = halvesOf(face, plane);
+  keepSeen(halves, tree, target);
+  return halves;
+}
+
 std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygons, const Tree& tree,
                                  const Target& target, Runner& runner) {
   std::vector<DraftFace> fragments;
-  for (const Polygon& polygon : polygons.detail) {
-    checkLightmapSize(level, polygon, target);
-    fragments.push_back(
-        {polygon.winding, polygon.side->plane, polygon.side, polygon.side->texinfo, kOnNoNode, {polygon.brush}});
-  }
-  for (const Polygon& polygon : polygons.structural) {
-    if (hasAny(level.flagsOf(*polygon.side), SurfaceFlags::NoDraw)) continue;
-    checkLightmapSize(level, polygon, target);
-    placeOnNodes(tree, tree.root, polygon.winding, polygon, fragments);
+  for (const auto* list : {&polygons.detail, &polygons.structural}) {
+    for (const Polygon& polygon : *list) {
+      const Side& side = *polygon.side;
+      if (hasAny(level.flagsOf(side), SurfaceFlags::NoDraw) || polygon.use == Polygon::Use::OnlySplits) continue;
+      checkLightmapSize(level, polygon, target);
+      const Brush& brush = level.brushes[polygon.brush];
+      DraftFace face{polygon.winding, side.plane,      &side,       side.texinfo,
+                     kOnNoNode,       {polygon.brush}, brush.group, polygon.seam};
+      if (brush.isDetail() && !target.geometry.isAllInTree) {
+        fragments.push_back(std::move(face));
+        continue;
+      }
+      placeOnNodes(tree, tree.root, face, fragments);
+      if (!brush.isMirrored) continue;
+      std::ranges::reverse(face.winding);
+      face.plane = face.plane.flipped();
+      placeOnNodes(tree, tree.root, std::move(face), fragments);
+    }
   }
   shareSkyTexinfos(level, fragments);
   std::ranges::stable_sort(fragments, {}, likeness);
@@ -158,14 +199,9 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
   runner.forEach("faces", countOf(groups), [&](int group) {
     for (DraftFace& face : merged(groups[group])) {
       const Texinfo& texinfo = level.texinfos[face.texinfo];
-      if (texinfo.isLit()) {
-        subdivide(std::move(face), texinfo.luxels, target.limits.lightmapSpan, finished[group]);
-      } else {
-        finished[group].push_back(std::move(face));
-      }
+      subdivide(std::move(face), texinfo, target, finished[group]);
     }
-    for (DraftFace& face : finished[group]) findLeaves(face, tree);
-    std::erase_if(finished[group], [](const DraftFace& face) { return face.leaves.empty(); });
+    keepSeen(finished[group], tree, target);
   });
 
   std::vector<DraftFace> faces;

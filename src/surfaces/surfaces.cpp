@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "geometry/tolerances.h"
 #include "surfaces/faces.h"
+#include "surfaces/lightmap_fit.h"
 #include "surfaces/mesh.h"
-#include "surfaces/normals.h"
+#include "world/luxel_extents.h"
+#include "world/miptex.h"
 #include "world/plane_table.h"
 
 namespace mapc {
@@ -23,23 +27,20 @@ class ModelWriter {
         firstLeaf_(countOf(world.leaves)),
         firstVertex_(countOf(world.vertices)) {}
 
-  void write(const Tree& tree, const std::vector<DraftFace>& drafts, const Bounds& bounds, Runner& runner) {
+  void write(const Tree& tree, std::vector<DraftFace> drafts, const Bounds& bounds, Runner& runner) {
     const int firstFace = countOf(world_.faces);
     addTree(tree);
-
-    std::vector<Loop> loops;
-    loops.reserve(drafts.size());
-    for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
-    const JunctionFixer fixer(pool_.points());
-    std::vector<std::vector<SealedLoop>> sealed(drafts.size());
-    runner.forEach("junctions", countOf(drafts),
-                   [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
+    std::vector<std::vector<SealedLoop>> sealed = seal(drafts, runner);
+    while (target_.geometry.lightmapsFollowTextures && cutOversized(drafts, sealed, tree))
+      sealed = seal(drafts, runner);
 
     std::vector<std::vector<int>> facesOfLeaf(tree.leaves.size());
     for (size_t i = 0; i < drafts.size(); ++i) {
       for (const SealedLoop& part : sealed[i]) {
-        for (const int leaf : drafts[i].leaves) facesOfLeaf[leaf].push_back(countOf(world_.faces));
-        addFace(drafts[i], part);
+        if (!hasAny(world_.texinfos[drafts[i].texinfo].flags, SurfaceFlags::Unlisted)) {
+          for (const int leaf : drafts[i].leaves) facesOfLeaf[leaf].push_back(countOf(world_.faces));
+        }
+        addFace(drafts[i], part, hasAny(tree.leaves[drafts[i].leaves.front()].contents, Contents::Liquid));
       }
     }
     for (int leaf = 0; leaf < countOf(facesOfLeaf); ++leaf) {
@@ -50,8 +51,9 @@ class ModelWriter {
       std::ranges::copy(facesOfLeaf[leaf], std::back_inserter(world_.leafFaces));
     }
     for (const Vec3& point : pool_.points()) world_.vertices.emplace_back(point.cast<float>());
-    world_.models.push_back({bounds.min().cast<float>(),
-                             bounds.max().cast<float>(),
+    const Bounds box = grown(bounds, -target_.geometry.modelInset);
+    world_.models.push_back({box.min().cast<float>(),
+                             box.max().cast<float>(),
                              Vec3f::Zero(),
                              shifted(tree.root),
                              {firstFace, countOf(world_.faces) - firstFace}});
@@ -62,6 +64,51 @@ class ModelWriter {
 
   [[nodiscard]] TreeRef shifted(TreeRef ref) const {
     return ref.isLeaf() ? TreeRef::toLeaf(firstLeaf_ + ref.index()) : TreeRef::toNode(firstNode_ + ref.index());
+  }
+
+  std::vector<std::vector<SealedLoop>> seal(const std::vector<DraftFace>& drafts, Runner& runner) {
+    pool_ = {};
+    std::vector<Loop> loops;
+    loops.reserve(drafts.size());
+    for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
+    const JunctionFixer fixer(pool_.points());
+    std::vector<std::vector<SealedLoop>> sealed(drafts.size());
+    runner.forEach("junctions", countOf(drafts),
+                   [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
+    return sealed;
+  }
+
+  /// As the engine will have them.
+  [[nodiscard]] Winding storedCorners(const Loop& loop) const {
+    Winding corners;
+    corners.reserve(loop.size());
+    for (const int vertex : loop) corners.emplace_back(pool_.points()[vertex].cast<float>().cast<double>());
+    return corners;
+  }
+
+  /// Returns whether any face had to be cut.
+  bool cutOversized(std::vector<DraftFace>& drafts, const std::vector<std::vector<SealedLoop>>& sealed,
+                    const Tree& tree) const {
+    std::vector<DraftFace> fitting;
+    bool isAnyCut = false;
+    for (size_t i = 0; i < drafts.size(); ++i) {
+      std::optional<Plane> cut;
+      for (size_t part = 0; part < sealed[i].size() && !cut; ++part)
+        cut = rescueCut(storedCorners(sealed[i][part].loop), world_.texinfos[drafts[i].texinfo], target_);
+      if (!cut) {
+        fitting.push_back(std::move(drafts[i]));
+        continue;
+      }
+      // A face so small that a cut misses it has a texture too fine for any lightmap.
+      const auto [least, greatest] = distancesTo(*cut, drafts[i].winding);
+      if (least > -kVertexDistance || greatest < kVertexDistance)
+        throw MapError("limit", "a texture's scale or shift is beyond what a lightmap can follow", {},
+                       placeOf(centre(drafts[i].winding)));
+      std::ranges::move(cutFace(drafts[i], *cut, tree, target_), std::back_inserter(fitting));
+      isAnyCut = true;
+    }
+    drafts = std::move(fitting);
+    return isAnyCut;
   }
 
   void addTree(const Tree& tree) {
@@ -84,18 +131,20 @@ class ModelWriter {
     return loop;
   }
 
-  /// An edge serves at most two faces, which run along it in opposite directions.
-  Range addEdges(const Loop& loop, bool share) {
+  /// An edge serves at most two faces, which run along it in opposite directions. Software renderers also need both
+  /// to be under water, or neither.
+  Range addEdges(const Loop& loop, bool share, bool isUnderWater = false) {
+    auto& unpaired = unpaired_[isUnderWater ? 1 : 0];
     const Range range{countOf(world_.surfaceEdges), countOf(loop)};
     for (size_t i = 0; i < loop.size(); ++i) {
       const int from = firstVertex_ + loop[i];
       const int to = firstVertex_ + loop[(i + 1) % loop.size()];
-      if (const auto twin = share ? unpaired_.find({to, from}) : unpaired_.end(); twin != unpaired_.end()) {
+      if (const auto twin = share ? unpaired.find({to, from}) : unpaired.end(); twin != unpaired.end()) {
         world_.surfaceEdges.push_back(-twin->second);
-        unpaired_.erase(twin);
+        unpaired.erase(twin);
         continue;
       }
-      if (share) unpaired_[{from, to}] = countOf(world_.edges);
+      if (share) unpaired[{from, to}] = countOf(world_.edges);
       world_.surfaceEdges.push_back(countOf(world_.edges));
       world_.edges.push_back({from, to});
     }
@@ -109,6 +158,7 @@ class ModelWriter {
     face.edges = edges;
     face.texinfo = draft.texinfo;
     face.smoothingGroups = draft.side->smoothingGroups;
+    face.group = draft.group;
     return face;
   }
 
@@ -138,6 +188,17 @@ class ModelWriter {
     }
   }
 
+  void measureAsEngine(World::Face& face, const Loop& loop) {
+    const Winding corners = storedCorners(loop);
+    const Texinfo texinfo = unambiguous(world_.texinfos[face.texinfo], corners, target_);
+    if (texinfo.texels != world_.texinfos[face.texinfo].texels) {
+      const auto [entry, isNew] = shiftedTexinfos_.try_emplace(texinfo, countOf(world_.texinfos));
+      if (isNew) world_.texinfos.push_back(texinfo);
+      face.texinfo = entry->second;
+    }
+    if (texinfo.isLit()) setLuxelExtents(face, texinfo.texels, corners);
+  }
+
   void addTriangles(World::Face& face, const std::vector<int>& triangles) {
     // Engines draw these for the world only. Past the limits a face stays a fan, which at worst sparkles.
     if (triangles.empty() || !isWorld() || countOf(world_.primitives) == target_.limits.primitives ||
@@ -149,11 +210,11 @@ class ModelWriter {
     std::ranges::copy(triangles, std::back_inserter(world_.primitiveIndices));
   }
 
-  void addFace(const DraftFace& draft, const SealedLoop& part) {
-    World::Face face = faceOf(draft, draft.plane, addEdges(part.loop, true));
-    face.originalFace = originalFaceOf(draft, part.loop);
+  void addFace(const DraftFace& draft, const SealedLoop& part, bool isUnderWater) {
+    World::Face face = faceOf(draft, draft.plane, addEdges(part.loop, true, isUnderWater));
+    if (target_.geometry.originalFaces) face.originalFace = originalFaceOf(draft, part.loop);
     face.onNode = draft.node != kOnNoNode;
-    measure(face, part.loop);
+    target_.geometry.lightmapsFollowTextures ? measureAsEngine(face, part.loop) : measure(face, part.loop);
     addTriangles(face, part.triangles);
     if (face.onNode) {
       Range& run = world_.nodes[firstNode_ + draft.node].faces;
@@ -171,30 +232,10 @@ class ModelWriter {
   int firstLeaf_;
   int firstVertex_;
   VertexPool pool_;
-  std::unordered_map<std::array<int, 2>, int, BytewiseHash> unpaired_;
+  std::array<std::unordered_map<std::array<int, 2>, int, BytewiseHash>, 2> unpaired_;
+  std::unordered_map<Texinfo, int, BytewiseHash> shiftedTexinfos_;
   std::unordered_map<const Side*, int> originalFaces_;
 };
-
-/// Tells the game how far the playable world reaches: its faces, less the sky and the 3D skybox.
-void setWorldExtent(World& world, const Tree& tree) {
-  int skyboxArea = -1;
-  for (const Entity& entity : world.entities) {
-    if (entity.is("sky_camera")) skyboxArea = tree.leaves[tree.leafAt(entity.origin())].area;
-  }
-  if (world.areas.size() <= 2) skyboxArea = -1;
-  Bounds bounds;
-  for (const World::Leaf& leaf : Range{1, countOf(tree.leaves)}.of(world.leaves)) {
-    if (leaf.area == skyboxArea) continue;
-    for (const int index : leaf.faces.of(world.leafFaces)) {
-      const World::Face& face = world.faces[index];
-      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky))
-        bounds.extend(boundsOf(world.windingOf(face)));
-    }
-  }
-  const World::Box box = World::Box::around(bounds);
-  world.entities.front().set("world_mins", fmt::to_string(fmt::join(box.min, " ")));
-  world.entities.front().set("world_maxs", fmt::to_string(fmt::join(box.max, " ")));
-}
 
 /// Keeps the items that `forEachUse` visits a reference to, in order of first use, and renumbers the references.
 template <class Item, class ForEachUse>
@@ -216,6 +257,7 @@ void keepUsed(std::vector<Item>& items, const ForEachUse& forEachUse) {
 World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygons, const std::vector<Tree>& trees,
                     const Target& target, Runner& runner) {
   World world;
+  world.family = target.family;
   world.revision = level.revision;
   world.entities = level.entities;
   world.texinfos = level.texinfos;
@@ -228,15 +270,46 @@ World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygo
 
   PlaneTable planes(world.planes);
   for (size_t model = 0; model < trees.size(); ++model) {
-    Bounds bounds;
-    for (const Brush& brush : level.models[model].brushes.of(level.brushes)) bounds.extend(brush.bounds);
-    const std::vector<DraftFace> drafts = makeFaces(level, polygons[model], trees[model], target, runner);
     ModelWriter(world, planes, target)
-        .write(trees[model], drafts, bounds.isEmpty() ? Bounds(Vec3::Zero()) : bounds, runner);
+        .write(trees[model], makeFaces(level, polygons[model], trees[model], target, runner),
+               level.models[model].bounds, runner);
   }
-  addCornerNormals(world);
-  setWorldExtent(world, trees.front());
   return world;
+}
+
+void setWorldExtent(World& world, const Tree& tree) {
+  int skyboxArea = -1;
+  for (const Entity& entity : world.entities) {
+    if (entity.is("sky_camera")) skyboxArea = tree.leaves[tree.leafAt(entity.origin())].area;
+  }
+  if (world.areas.size() <= 2) skyboxArea = -1;
+  Bounds bounds;
+  for (const World::Leaf& leaf : Range{1, countOf(tree.leaves)}.of(world.leaves)) {
+    if (leaf.area == skyboxArea) continue;
+    for (const int index : leaf.faces.of(world.leafFaces)) {
+      const World::Face& face = world.faces[index];
+      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky))
+        bounds.extend(boundsOf(world.windingOf(face)));
+    }
+  }
+  const World::Box box = World::Box::around(bounds);
+  world.entities.front().set("world_mins", fmt::to_string(fmt::join(box.min, " ")));
+  world.entities.front().set("world_maxs", fmt::to_string(fmt::join(box.max, " ")));
+}
+
+void addFrames(World& world, const Level& level) {
+  std::set<std::string> names;
+  std::set<std::string> sets;
+  for (const Texture& texture : world.textures) {
+    names.insert(texture.name);
+    sets.insert(frameSetOf(texture.name));
+  }
+  sets.erase("");
+  const auto add = [&](const Texture& texture) {
+    if (sets.contains(frameSetOf(texture.name)) && names.insert(texture.name).second) world.textures.push_back(texture);
+  };
+  for (const Material& material : level.materials) add(material.texture);
+  std::ranges::for_each(level.frames, add);
 }
 
 void dropUnusedTexinfos(World& world) {

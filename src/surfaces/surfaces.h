@@ -14,6 +14,12 @@ namespace mapc {
 World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygons, const std::vector<Tree>& trees,
                     const Target& target, Runner& runner);
 
+/// Tells Source how far the playable world reaches: its faces, less the sky and the 3D skybox.
+void setWorldExtent(World& world, const Tree& tree);
+
+/// Adds the other frames of the world's animated textures.
+void addFrames(World& world, const Level& level);
+
 /// Removes the texinfos that no face or brush side uses, and then such textures.
 void dropUnusedTexinfos(World& world);
 

@@ -65,9 +65,9 @@ enum class SurfaceFlags : uint32_t {
   NoShadows = 0x1000,
   NoDecals = 0x2000,
   NoChop = 0x4000,
-  Unlisted = 0x10000,  ///< A face that is lit, but that no leaf lists, so it is never drawn.
-  Bevel = 0x20000,     ///< Stays where it is when a clip hull pushes the other sides out.
-  NoSplit = 0x40000,   ///< The tree is cut along it only where nothing else is left.
+  Unlisted = 0x10000,   ///< A face that is lit, but that no leaf lists, so it is never drawn.
+  Bevel = 0x20000,      ///< Stays where it is when a clip hull pushes the other sides out.
+  SolidHint = 0x40000,  ///< A hint, whether or not it is exposed.
 
   Hidden = NoDraw | NoLight,
 };

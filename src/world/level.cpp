@@ -10,6 +10,19 @@ bool Brush::contains(const Vec3& point, double margin) const {
          std::ranges::all_of(sides, [&](const Side& side) { return side.plane.distanceTo(point) <= margin; });
 }
 
+void Brush::cutSides() {
+  std::vector<Plane> planes;
+  planes.reserve(sides.size());
+  for (const Side& side : sides) planes.push_back(side.plane);
+  std::vector<Winding> facets = facetsOf(planes);
+  bounds.setEmpty();
+  for (size_t i = 0; i < facets.size(); ++i) {
+    sides[i].winding = std::move(facets[i]);
+    bounds.extend(boundsOf(sides[i].winding));
+  }
+  std::erase_if(sides, [](const Side& side) { return side.winding.empty(); });
+}
+
 Polytope Brush::polytope() const {
   std::vector<Polytope::Facet> facets;
   facets.reserve(sides.size());

@@ -6,6 +6,7 @@
 #include "geometry/polytope.h"
 #include "support/indices.h"
 #include "world/entity.h"
+#include "world/family.h"
 #include "world/texture.h"
 
 namespace mapc {
@@ -20,7 +21,13 @@ struct Side {
   int texinfo = 0;
   uint32_t smoothingGroups = 0;
   int editorId = -1;
+
+  /// What is wrong with its texture, which is worth a word only if the side turns out to be seen.
+  enum class Flaw : uint8_t { None, Smeared, AbsurdScale };
+  Flaw flaw = Flaw::None;
 };
+
+inline constexpr int kNotInHull = -1;
 
 /// A convex solid. Every side has a winding.
 struct Brush {
@@ -30,7 +37,23 @@ struct Brush {
   int line = 0;
   int editorId = -1;
 
+  int detailLevel = 1;  ///< Where it is detail. Each level is cut into the tree that the lower ones made.
+  int chopDown = 0;     ///< It removes what it covers of the faces of this many lower levels,
+  int chopUp = 0;       ///< and this many higher ones do so to it.
+  /// Of two sides in one place, that of the brush with the greater is drawn; where they are equal, the earlier.
+  std::pair<int, int> precedence = {};
+  /// Per clip hull, the shape in Level::hullShapes that it stops.
+  std::array<int, kMostClipHulls> hullShapes{kNotInHull, kNotInHull, kNotInHull};
+  int group = kNoGroup;
+  bool isMirrored = false;     ///< Its sides are drawn from inside too.
+  bool keepsTouching = false;  ///< Its sides are drawn inside other brushes of its kind.
+  bool splitsFaces = false;    ///< All that it does is to cut the faces that it touches.
+
   [[nodiscard]] bool isDetail() const { return hasAny(contents, Contents::Detail); }
+  /// 0 for structure.
+  [[nodiscard]] int level() const { return isDetail() ? detailLevel : 0; }
+  /// Cuts each side's winding from the planes, removes the sides that do not touch the solid, and sets the bounds.
+  void cutSides();
   /// Whether the point is inside, or outside by no more than `margin`.
   [[nodiscard]] bool contains(const Vec3& point, double margin) const;
   [[nodiscard]] Polytope polytope() const;
@@ -41,6 +64,7 @@ struct BrushModel {
   Range brushes;
   Vec3 origin = Vec3::Zero();
   int entity = 0;
+  Bounds bounds = {};
 };
 
 /// The place of an entity, which must not see the void.
@@ -63,6 +87,9 @@ struct Level {
   std::vector<BrushModel> models;  ///< The world first.
   std::vector<Entity> entities;    ///< Those that the game gets, worldspawn first.
   std::vector<Occupant> occupants;
+  std::vector<Entity> groups;        ///< The compiler keys that brushes of the world brought with them.
+  std::vector<Polytope> hullShapes;  ///< About the origin of the thing that moves. The target's boxes come first.
+  std::vector<Texture> frames;       ///< Of animations, where no side has them.
 
   [[nodiscard]] SourceRef sourceOf(const Brush& brush) const { return {file, brush.line, brush.editorId}; }
   [[nodiscard]] SurfaceFlags flagsOf(const Side& side) const { return texinfos[side.texinfo].flags; }
@@ -74,6 +101,10 @@ struct Polygon {
   Winding winding;
   const Side* side;  ///< In the Level, which outlives its polygons.
   int brush;
+
+  enum class Use : uint8_t { Both, OnlySplits, OnlyDrawn };
+  Use use = Use::Both;
+  int seam = -1;  ///< Polygons make one face only where this is equal.
 };
 
 /// What can be seen of one model's brushes.

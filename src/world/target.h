@@ -9,6 +9,8 @@
 
 namespace mapc {
 
+inline constexpr int kNoLimit = std::numeric_limits<int>::max();
+
 /// The most of each thing that an engine loads.
 struct Limits {
   int planes = 65536;
@@ -36,7 +38,35 @@ struct Limits {
   int textureNameLength = 127;
   int faceCorners = 32;
   int lightmapSpan = 32;  ///< Luxel steps across a face.
+  int valueLength = 1023;
   double coordinate = 16384;
+  double storedCoordinate = 32704;  ///< What the file's boxes hold, less the margin round a tree.
+  double entityCoordinate = 1e9;    ///< What the network carries.
+  int clipNodes = kNoLimit;
+  int worldLeaves = kNoLimit;
+  int worldFaces = kNoLimit;
+  int lightmapPages = kNoLimit;  ///< Of 128 by 128 luxels.
+  int textureBytes = kNoLimit;
+  int lightBytes = kNoLimit;
+  int visBytes = kNoLimit;
+  int entityBytes = kNoLimit;
+};
+
+/// The box of what moves through a clip hull, about its origin.
+struct HullBox {
+  std::array<double, 3> min;
+  std::array<double, 3> max;
+};
+
+/// What an engine asks of a map's tree and faces.
+struct GeometryRules {
+  /// The engine draws only faces that are on nodes, and traces lines through the leaves, so detail and sky are in them.
+  bool isAllInTree = false;
+  bool lightmapsFollowTextures = false;  ///< The engine works out their sizes; see luxel_extents.h.
+  bool originalFaces = true;
+  Contents blocksSight = Contents::VisBlocker;  ///< No portal passes the surface of these.
+  double modelInset = 0;                        ///< The engine widens a model's box by this, which doors then move by.
+  std::span<const HullBox> hulls = {};
 };
 
 /// How one game's maps differ from another's. Stages read this and never ask which game it is.
@@ -55,6 +85,8 @@ struct Target {
   bool faceBrushes = false;  ///< The map lists the brushes behind each face.
   int firstSwitchableStyle = 32;
   Limits limits = {};
+  GeometryRules geometry = {};
+  std::string_view roomier = {};  ///< The target that takes over where a map passes the limits of this one's format.
 };
 
 std::span<const Target> allTargets();

@@ -38,6 +38,14 @@ class Writer {
     return assemble();
   }
 
+  QbspSizes measure() && {
+    putTextures();
+    numberLeaves(world_.models.front().root);
+    putVisibility(countOf(kept_));
+    return {countOf(lumps_[kTextures]), countOf(world_.lighting(DynamicRange::Low).luxels) * layouts_.luxelBytes(),
+            countOf(lumps_[kVisibility])};
+  }
+
  private:
   template <class Record, class Layout>
   void put(Lump lump, const std::vector<Record>& records, const Layout& layout) {
@@ -176,6 +184,8 @@ class Writer {
 bool needsOwnLeaf(const World::Leaf& leaf) {
   return qbsp::codeOf(leaf.contents) != qbsp::StoredLeaf().contents || leaf.faces.count > 0;
 }
+
+QbspSizes sizesOfLumps(const World& world) { return qbsp::Writer(world).measure(); }
 
 std::string writeQbsp(const World& world) { return qbsp::Writer(world).write(); }
 

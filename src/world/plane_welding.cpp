@@ -1,6 +1,4 @@
-#include "frontend/brush_shapes.h"
-
-#include <fmt/format.h>
+#include "world/plane_welding.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -83,40 +81,6 @@ class PlaneWelder {
 };
 
 }  // namespace
-
-bool shapeBrush(Brush& brush, const Level& level, const Target& target, Diagnostics& diagnostics) {
-  std::vector<Plane> planes;
-  planes.reserve(brush.sides.size());
-  for (const Side& side : brush.sides) planes.push_back(side.plane);
-  std::vector<Winding> facets = facetsOf(planes);
-
-  // Until now the bounds were those of the points in the file: near enough to fly to.
-  const Diagnostics::Place place = brush.bounds.isEmpty() ? Diagnostics::Place() : placeOf(brush.bounds.center());
-  brush.bounds.setEmpty();
-  for (size_t i = 0; i < facets.size(); ++i) {
-    brush.sides[i].winding = std::move(facets[i]);
-    brush.bounds.extend(boundsOf(brush.sides[i].winding));
-  }
-  std::erase_if(brush.sides, [](const Side& side) { return side.winding.empty(); });
-
-  const double reach = std::max(-brush.bounds.min().minCoeff(), brush.bounds.max().maxCoeff());
-  if (brush.sides.size() < 4 || reach > kWorldExtent / 2) {
-    const bool isOpen = !brush.sides.empty() && reach > kWorldExtent / 2;
-    diagnostics.warn("bad-brush", isOpen ? "brush skipped: its sides do not close" : "brush skipped: it has no volume",
-                     level.sourceOf(brush), place);
-    return false;
-  }
-  if (reach > target.limits.coordinate + kWeldDistance) {
-    // The game misbehaves out there, but nothing breaks until the file's 16-bit boxes do.
-    const bool fits = reach < 2 * target.limits.coordinate - 64;
-    diagnostics.add({fits ? Severity::Warning : Severity::Error, "out-of-range",
-                     fmt::format("the brush reaches {:g} units from the origin; the limit is {:g}", reach,
-                                 target.limits.coordinate),
-                     level.sourceOf(brush), place});
-    return fits;
-  }
-  return true;
-}
 
 std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
   struct Turn {

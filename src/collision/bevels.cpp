@@ -1,0 +1,78 @@
+#include "collision/bevels.h"
+
+#include <algorithm>
+
+#include "geometry/tolerances.h"
+
+namespace mapc {
+namespace {
+
+/// A bevel this nearly parallel to a side adds nothing: under 0.1 units for a player's box.
+constexpr double kSameDirection = 0.999999;
+
+bool hasDirection(const std::vector<CollisionSide>& sides, const Vec3& normal) {
+  return std::ranges::any_of(sides,
+                             [&](const CollisionSide& side) { return side.plane.normal.dot(normal) > kSameDirection; });
+}
+
+std::vector<Vec3> cornersOf(const Brush& brush) {
+  std::vector<Vec3> corners;
+  for (const Side& side : brush.sides) corners.insert(corners.end(), side.winding.begin(), side.winding.end());
+  return corners;
+}
+
+void addEdgeBevels(const Brush& brush, std::span<const Vec3> shapeEdges, std::vector<CollisionSide>& sides) {
+  const std::vector<Vec3> corners = cornersOf(brush);
+  for (const Side& side : brush.sides) {
+    for (size_t i = 0; i < side.winding.size(); ++i) {
+      const Vec3 edge = side.winding[(i + 1) % side.winding.size()] - side.winding[i];
+      if (edge.norm() < kNarrowestOpening) continue;
+      // The side across this edge runs along it the other way, and so tries the opposite normals.
+      for (const Vec3& other : shapeEdges) {
+        const Vec3 across = edge.normalized().cross(other);
+        if (across.norm() < 1e-3) continue;
+        const Vec3 normal = across.normalized();
+        if (hasDirection(sides, normal)) continue;
+        const double support = distancesTo({normal, 0}, corners).second;
+        if (support - normal.dot(side.winding[i]) <= kCollinearDistance) sides.push_back({{normal, support}, nullptr});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<CollisionSide> collisionSides(const Brush& brush) {
+  std::vector<CollisionSide> sides;
+  for (int axis = 0; axis < 3; ++axis) {
+    sides.push_back({Plane{Vec3::Unit(axis), brush.bounds.min()[axis]}.flipped(), nullptr});
+    sides.push_back({Plane{Vec3::Unit(axis), brush.bounds.max()[axis]}, nullptr});
+  }
+  for (const Side& side : brush.sides) {
+    if (side.plane.isAxial()) {
+      sides[2 * side.plane.dominantAxis() + (side.plane.isCanonical() ? 1 : 0)] = {side.plane, &side};
+    } else {
+      sides.push_back({side.plane, &side});
+    }
+  }
+  if (sides.size() > 6) addEdgeBevels(brush, std::array<Vec3, 3>{Vec3::UnitX(), Vec3::UnitY(), Vec3::UnitZ()}, sides);
+  return sides;
+}
+
+std::vector<CollisionSide> collisionSides(const Brush& brush, const Polytope& shape) {
+  std::vector<CollisionSide> sides = collisionSides(brush);
+  if (std::ranges::all_of(shape.facets(), [](const Polytope::Facet& facet) { return facet.plane.isAxial(); }))
+    return sides;
+  const std::vector<Vec3> corners = cornersOf(brush);
+  std::vector<Vec3> edges;
+  for (const auto& [plane, winding] : shape.facets()) {
+    const Vec3 normal = plane.flipped().normal;
+    if (!hasDirection(sides, normal)) sides.push_back({{normal, distancesTo({normal, 0}, corners).second}, nullptr});
+    for (size_t i = 0; i < winding.size(); ++i)
+      edges.push_back((winding[(i + 1) % winding.size()] - winding[i]).normalized());
+  }
+  addEdgeBevels(brush, edges, sides);
+  return sides;
+}
+
+}  // namespace mapc

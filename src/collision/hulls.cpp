@@ -1,0 +1,145 @@
+// Quake and GoldSrc move a box through the map as a point, in a tree of brushes that have been widened by the box.
+// That tree is made as the drawn one is, by the same stages. Equal subtrees are then stored once.
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "bsptree/bsptree.h"
+#include "collision/bevels.h"
+#include "collision/collision.h"
+#include "csg/csg.h"
+#include "geometry/tolerances.h"
+#include "world/plane_table.h"
+#include "world/plane_welding.h"
+
+namespace mapc {
+namespace {
+
+/// Where the shape's origin cannot be.
+Brush widened(const Brush& brush, const Polytope& shape, const Level& level) {
+  Brush wide;
+  for (const auto& [plane, side] : collisionSides(brush, shape)) {
+    const bool stays = side != nullptr && hasAny(level.flagsOf(*side), SurfaceFlags::Bevel);
+    wide.sides.push_back({{plane.normal, plane.dist - (stays ? 0 : shape.distancesTo({plane.normal, 0}).first)}});
+  }
+  wide.cutSides();
+  return wide;
+}
+
+/// A level of plain solids.
+Level widenedLevel(const Level& level, int hull, Runner& runner) {
+  std::vector<Brush> all(level.brushes.size());
+  runner.forEach("hulls", countOf(all), [&](int index) {
+    const Brush& brush = level.brushes[index];
+    if (brush.hullShapes[hull] != kNotInHull)
+      all[index] = widened(brush, level.hullShapes[brush.hullShapes[hull]], level);
+  });
+  Level wide;
+  wide.texinfos.emplace_back();
+  for (const BrushModel& model : level.models) {
+    std::vector<Brush> brushes(std::make_move_iterator(all.begin() + model.brushes.first),
+                               std::make_move_iterator(all.begin() + model.brushes.end()));
+    for (const int moved : weldPlanes(brushes)) brushes[moved].cutSides();
+    std::erase_if(brushes, [](const Brush& brush) { return brush.sides.size() < 4; });
+    wide.models.push_back({{countOf(wide.brushes), countOf(brushes)}});
+    std::ranges::move(brushes, std::back_inserter(wide.brushes));
+  }
+  return wide;
+}
+
+/// Where it does, the box's origin is in open space wherever the box is, and so inside the map or outside it as a point
+/// is.
+bool coversStructure(const Level& level, int hull) {
+  return std::ranges::all_of(level.models.front().brushes.of(level.brushes), [&](const Brush& brush) {
+    const auto isBevel = [&](const Side& side) { return hasAny(level.flagsOf(side), SurfaceFlags::Bevel); };
+    return brush.isDetail() || !hasAny(brush.contents, Contents::Solid) ||
+           (brush.hullShapes[hull] == hull && std::ranges::none_of(brush.sides, isBevel));
+  });
+}
+
+Tree treeOf(const Level& wide, int model, std::vector<Polygon>& surfaces, InsideTest isInside, TreeGoal goal) {
+  // All the open space before a polygon is on one side of the map's walls.
+  if (isInside) {
+    std::erase_if(surfaces, [&](const Polygon& polygon) {
+      return !isInside(centre(polygon.winding) + kContactDistance * polygon.side->plane.normal);
+    });
+  }
+  return buildTree({.surfaces = surfaces,
+                    .brushes = wide.models[model].brushes.of(wide.brushes),
+                    .isInside = std::move(isInside),
+                    .goal = goal});
+}
+
+/// Clip nodes, each after its children.
+class ClipNodePool {
+ public:
+  explicit ClipNodePool(World& world) : world_(world), planes_(world.planes) {}
+
+  TreeRef add(const Tree& tree) {
+    const TreeRef root = add(tree, tree.root);
+    // Engines start every walk at a node.
+    return root.isLeaf() ? nodeFor(0, root, root) : root;
+  }
+
+  /// Engines want each node before its children.
+  void reverse() {
+    const auto turn = [&](TreeRef& at) {
+      at = at.isLeaf() ? at : TreeRef::toNode(countOf(world_.clipNodes) - 1 - at.index());
+    };
+    std::ranges::reverse(world_.clipNodes);
+    for (World::ClipNode& node : world_.clipNodes) std::ranges::for_each(node.children, turn);
+    for (World::Model& model : world_.models) std::ranges::for_each(model.hulls, turn);
+  }
+
+ private:
+  TreeRef add(const Tree& tree, TreeRef at) {
+    if (at.isLeaf()) return TreeRef::toLeaf(tree.leaves[at.index()].isSolid() ? kHullSolid : kHullOpen);
+    const Tree::Node& node = tree.nodes[at.index()];
+    const TreeRef back = add(tree, node.children[kBack]);
+    const TreeRef front = add(tree, node.children[kFront]);
+    return front.code == back.code ? front : nodeFor(planes_.indexOf(node.plane), front, back);
+  }
+
+  TreeRef nodeFor(int plane, TreeRef front, TreeRef back) {
+    const auto [entry, isNew] = known_.try_emplace({plane, front.code, back.code}, countOf(world_.clipNodes));
+    if (isNew) world_.clipNodes.push_back({plane, {front, back}});
+    return TreeRef::toNode(entry->second);
+  }
+
+  World& world_;
+  PlaneTable planes_;
+  std::unordered_map<std::array<int, 3>, int, BytewiseHash> known_;
+};
+
+}  // namespace
+
+std::optional<HullLeak> addClipHulls(World& world, const Level& level, const InsideTest& isInside, const Target& target,
+                                     Runner& runner) {
+  std::optional<HullLeak> leak;
+  ClipNodePool pool(world);
+  // From last to first, so that the world's first hull starts at node 0, which some engines take for "none" elsewhere.
+  for (int hull = countOf(target.geometry.hulls) - 1; hull >= 0; --hull) {
+    const Level wide = widenedLevel(level, hull, runner);
+    std::vector<ModelPolygons> polygons = exposePolygons(wide, {}, runner);
+    InsideTest isInHull = wide.models.front().brushes.count > 0 ? isInside : nullptr;
+    Tree draft;
+    Interior interior;
+    if (isInHull && !coversStructure(level, hull)) {
+      runner.execute([&] { draft = treeOf(wide, 0, polygons.front().structural, {}, TreeGoal::Draft); });
+      interior = floodInterior(draft, level.occupants);
+      if (interior.leak) leak = {hull + 1, *interior.leak};
+      isInHull = [&](const Vec3& point) { return !interior.isOutside[draft.leafAt(point)]; };
+      if (interior.leak) isInHull = nullptr;
+    }
+    std::vector<Tree> trees(wide.models.size());
+    runner.forEach("hulls", countOf(trees), [&](int model) {
+      trees[model] =
+          treeOf(wide, model, polygons[model].structural, model == 0 ? isInHull : nullptr, TreeGoal::FewNodes);
+    });
+    for (int model = countOf(trees) - 1; model >= 0; --model) world.models[model].hulls[hull] = pool.add(trees[model]);
+  }
+  pool.reverse();
+  return leak;
+}
+
+}  // namespace mapc

@@ -1,0 +1,86 @@
+#include "frontend/map_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "geometry/winding.h"
+#include "support/indices.h"
+
+namespace mapc {
+namespace {
+
+/// In texels per unit.
+constexpr double kFinestProjection = 1e9;
+
+}  // namespace
+
+ProjectionAxis axisOf(const Vec3& direction, double offset) {
+  const Vec3f stored = direction.cast<float>();
+  return {{stored.x(), stored.y(), stored.z()}, static_cast<float>(offset)};
+}
+
+std::array<Vec3, 2> paraxialAxes(const Vec3& normal) {
+  // On a tie, floors come first and then walls that face along x. Rounding must not break the tie.
+  const Vec3 size = normal.cwiseAbs();
+  constexpr double kTie = 1e-9;
+  if (size.z() + kTie >= std::max(size.x(), size.y())) return {Vec3::UnitX(), -Vec3::UnitY()};
+  return {size.x() + kTie >= size.y() ? Vec3::UnitY() : Vec3::UnitX(), -Vec3::UnitZ()};
+}
+
+Projection MapSide::texelsOf(const Texture& picture) const {
+  if (!countsInRepeats) return texels;
+  const auto scaled = [](const ProjectionAxis& axis, double size) {
+    return axisOf(axis.vector() * size, axis.offset * size);
+  };
+  return {scaled(texels[0], picture.width), scaled(texels[1], picture.height)};
+}
+
+void MapBrush::transform(const Eigen::Affine3d& motion) {
+  const Eigen::Matrix3d ofNormals = motion.linear().inverse().transpose();
+  bounds.transform(motion);
+  for (MapSide& side : sides) {
+    side.plane =
+        Plane::through(motion * (side.plane.normal * side.plane.dist), (ofNormals * side.plane.normal).normalized());
+    for (Projection* projection : {&side.texels, &side.luxels}) {
+      for (ProjectionAxis& axis : *projection) {
+        const Vec3 direction = ofNormals * axis.vector();
+        axis = axisOf(direction, axis.offset - direction.dot(motion.translation()));
+      }
+    }
+  }
+}
+
+const Entity& MapFile::worldspawn() const {
+  return std::ranges::find_if(entities, [](const MapEntity& each) { return each.entity.is("worldspawn"); })->entity;
+}
+
+int MapFile::numberOfTexture(std::string texture, int line, int editorId) {
+  const auto [entry, isNew] = textureNumbers.try_emplace(std::move(texture), countOf(textures));
+  if (isNew) textures.push_back({entry->first, {name, line, editorId}});
+  return entry->second;
+}
+
+bool MapFile::addSide(MapBrush& brush, const std::array<Vec3, 3>& points, MapSide side,
+                      Diagnostics& diagnostics) const {
+  const Vec3 normal = (points[0] - points[1]).cross(points[2] - points[1]);
+  if (!std::isnormal(normal.squaredNorm())) {
+    diagnostics.warn("bad-brush", fmt::format("side {} skipped: its three points lie on a line", side.editorId),
+                     {name, side.line, brush.editorId}, placeOf(points[0]));
+    return true;
+  }
+  for (size_t i = 0; i < 2; ++i) {
+    if (side.texels[i].vector().norm() + side.luxels[i].vector().norm() < kFinestProjection &&
+        std::isfinite(side.texels[i].offset + side.luxels[i].offset))
+      continue;
+    diagnostics.error("bad-side",
+                      fmt::format("side {} has a texture or lightmap scale or shift beyond all use", side.editorId),
+                      {name, side.line, brush.editorId}, placeOf(points[0]));
+    return false;
+  }
+  side.plane = Plane::through(points[1], normal.normalized());
+  brush.sides.push_back(side);
+  return true;
+}
+
+}  // namespace mapc

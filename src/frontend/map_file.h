@@ -1,0 +1,72 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "geometry/plane.h"
+#include "world/entity.h"
+#include "world/texture.h"
+
+// A map as it was saved, in either file format. What its textures and classes mean is up to the target.
+namespace mapc {
+
+struct MapSide {
+  Plane plane;
+  int texture = 0;  ///< In MapFile::textures.
+  Projection texels = {};
+  Projection luxels = {};        ///< Only Source lays its lightmaps apart from the texture.
+  bool countsInRepeats = false;  ///< `texels` has yet to be multiplied by the texture's size.
+  uint32_t smoothingGroups = 0;
+  int line = 0;
+  int editorId = -1;
+
+  [[nodiscard]] Projection texelsOf(const Texture& picture) const;
+};
+
+struct MapBrush {
+  std::vector<MapSide> sides;
+  Bounds bounds;  ///< Of the points that defined its planes.
+  int line = 0;
+  int editorId = -1;
+  bool isDisplacement = false;
+
+  /// The textures move with it.
+  void transform(const Eigen::Affine3d& motion);
+};
+
+struct MapEntity {
+  Entity entity;
+  std::vector<MapBrush> brushes = {};
+  bool hasBrushes = false;  ///< Also where all of them were hidden or unreadable.
+};
+
+struct MapFile {
+  enum class Format { Vmf, Map };
+
+  struct TextureUse {
+    std::string name;  ///< In lower case.
+    SourceRef first;
+  };
+
+  std::string name;
+  Format format = Format::Map;
+  std::string game = {};  ///< As the editor noted it.
+  std::vector<TextureUse> textures = {};
+  std::vector<MapEntity> entities = {};  ///< Exactly one is worldspawn.
+  std::unordered_map<std::string, int> textureNumbers = {};
+
+  [[nodiscard]] const Entity& worldspawn() const;
+  int numberOfTexture(std::string texture, int line, int editorId);
+  /// Adds a side through three points, clockwise from outside. Returns false where its texture cannot be used.
+  bool addSide(MapBrush& brush, const std::array<Vec3, 3>& points, MapSide side, Diagnostics& diagnostics) const;
+};
+
+inline constexpr double kDefaultLuxelSize = 16;
+
+ProjectionAxis axisOf(const Vec3& direction, double offset);
+
+/// The directions of a texture that is laid along the two axes that a plane is most nearly parallel to.
+std::array<Vec3, 2> paraxialAxes(const Vec3& normal);
+
+}  // namespace mapc

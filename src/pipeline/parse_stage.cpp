@@ -1,0 +1,78 @@
+#include "pipeline/parse_stage.h"
+
+#include <fmt/format.h>
+
+#include "frontend/family_clues.h"
+#include "frontend/map_syntax.h"
+#include "frontend/source_level.h"
+#include "frontend/vmf.h"
+#include "frontend/wad_level.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace mapc {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where Valve's tools look: the variable that Hammer sets, then the folders above the map.
+std::optional<fs::path> gameFolderFor(const BuildOptions& options) {
+  if (options.game) return options.game;
+  for (const char* variable : {"VPROJECT", "VProject"}) {
+    const char* folder = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+    if (folder != nullptr && fs::is_directory(folder)) return folder;
+  }
+  return findGameFolder(fs::absolute(options.source).parent_path());
+}
+
+void setUpSource(Job& job) {
+  const std::optional<fs::path> folder = gameFolderFor(job.options);
+  if (folder) job.game = loadGame(*folder, job.diagnostics());
+  const Target* target = job.options.target != nullptr ? job.options.target : findTargetOfApp(job.game.appId);
+  std::string reason = job.options.target != nullptr ? "as asked" : fmt::format("for Steam app {}", job.game.appId);
+  if (target == nullptr) {
+    target = &allTargets().front();
+    reason = "by default (--target sets another)";
+  }
+  job.setTarget(*target,
+                fmt::format("{}, with {}", reason, folder ? "the content of " + folder->string() : "no game content"));
+}
+
+Level readWithWads(MapFile map, Job& job) {
+  const BuildOptions& options = job.options;
+  if (options.game && !fs::is_directory(*options.game))
+    throw MapError("no-game", "there is no such game folder", {options.game->string()});
+  const WadSet wads = findWads(map.worldspawn(), {options.source, options.wadFolders, options.game}, job.diagnostics());
+  if (options.target != nullptr) {
+    job.setTarget(*options.target, "as asked");
+  } else if (const std::optional<FamilyGuess> guess = guessFamily(map, wads)) {
+    job.setTarget(*std::ranges::find(allTargets(), guess->family, &Target::family),
+                  guess->reason + " (--target sets another)");
+  } else {
+    throw MapError("no-target", "nothing says which game the map is for; give --target quake or --target goldsrc",
+                   {map.name});
+  }
+  // Without a game, the map is taken to be in its maps folder.
+  job.game.content.addFolder(options.game.value_or(fs::absolute(options.source).parent_path() / ".."));
+  TextureShelf shelf(wads, options.embedding, job.target(), job.diagnostics());
+  return readWadLevel(std::move(map), shelf, job.target(), job.diagnostics());
+}
+
+}  // namespace
+
+Level parseLevel(Job& job) {
+  const Target* asked = job.options.target;
+  const std::string file = job.options.source.string();
+  const bool isMap = equalIgnoringCase(job.options.source.extension().string(), ".map");
+  const bool isForSource = asked != nullptr ? asked->family == Family::Source : !isMap;
+  MapFile map = [&] {
+    const std::string text = readFile(file);
+    if (isForSource) setUpSource(job);
+    return isMap ? parseMap(text, file, job.diagnostics())
+                 : parseVmf(text, file, isForSource ? job.target() : *asked, job.diagnostics());
+  }();
+  return isForSource ? readSourceLevel(std::move(map), job.game.content, job.target(), job.diagnostics())
+                     : readWithWads(std::move(map), job);
+}
+
+}  // namespace mapc
