@@ -15,6 +15,8 @@ namespace mapc::test {
 class Workshop {
  public:
   Workshop();
+  /// For Quake or GoldSrc: the map is level.map, and textures.wad holds "grey", in which every texel is 128.
+  explicit Workshop(std::string_view target);
   ~Workshop();
   Workshop(const Workshop&) = delete;
   Workshop& operator=(const Workshop&) = delete;
