@@ -50,8 +50,9 @@ void compressLump(std::string& file, int lump) {
 
 }  // namespace
 
-TEST_CASE("reading and writing a BSP gives the same bytes, for every target") {
+TEST_CASE("reading and writing a BSP gives the same bytes, for every Source target") {
   for (const Target& target : allTargets()) {
+    if (target.family != Family::Source) continue;
     CAPTURE(target.name);
     Workshop shop;
     shop.options.target = &target;

@@ -70,6 +70,19 @@ Tree treeOf(const Level& wide, int model, std::vector<Polygon>& surfaces, Inside
                     .goal = goal});
 }
 
+/// Makes solid what the box cannot get to from any entity, such as the space behind a clip brush.
+void fillPockets(Tree& tree, std::vector<Occupant> occupants, const HullBox& box) {
+  // A teleporter's destination lies on the floor, and the game lifts what arrives there.
+  for (Occupant& occupant : occupants) {
+    if (tree.leaves[tree.leafAt(occupant.point())].isSolid()) occupant.origin.z() -= box.min[2];
+  }
+  const Interior interior = floodInterior(tree, occupants);
+  if (std::ranges::count(interior.isInside, true) == 0) return;
+  for (size_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
+    if (!interior.isInside[leaf]) tree.leaves[leaf].contents = Contents::Solid;
+  }
+}
+
 /// Clip nodes, each after its children.
 class ClipNodePool {
  public:
@@ -136,6 +149,7 @@ std::optional<HullLeak> addClipHulls(World& world, const Level& level, const Ins
       trees[model] =
           treeOf(wide, model, polygons[model].structural, model == 0 ? isInHull : nullptr, TreeGoal::FewNodes);
     });
+    if (isInHull && target.geometry.fillsHullPockets) fillPockets(trees.front(), level.occupants, target.geometry.hulls[hull]);
     for (int model = countOf(trees) - 1; model >= 0; --model) world.models[model].hulls[hull] = pool.add(trees[model]);
   }
   pool.reverse();

@@ -35,10 +35,10 @@ bool hides(const Brush& cover, const Brush& brush) {
   return above < below && !hasAny(brush.contents, Contents::Illusion);
 }
 
-/// Whether finer detail takes the drawing of what it covers from a coarser brush, which shapes the tree as before.
+/// Whether solid detail takes the drawing of what it covers from a coarser brush, which shapes the tree as before.
 bool chops(const Brush& cover, const Brush& brush) {
-  return cover.level() > brush.level() && cover.level() - cover.chopDown <= brush.level() + brush.chopUp &&
-         hasAny(cover.contents, Contents::Solid);
+  return cover.level() > brush.level() && hasAny(cover.contents, Contents::Solid) &&
+         (cover.level() - cover.chopDown <= brush.level() + brush.chopUp || hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
 }
 
 /// Drawing this much surface that is buried in a solid costs about as much as one more face.
@@ -133,7 +133,7 @@ class SideCutter {
   [[nodiscard]] bool yieldsTo(int cover, const Side& other) const {
     const Brush& own = level_.brushes[brush_];
     const Brush& rival = level_.brushes[cover];
-    if (rival.level() > own.level()) return false;
+    if (rival.level() > own.level()) return !hasAny(own.contents, Contents::Solid);
     if (!hides(own, rival)) return true;
     if (hasAny(own.contents, Contents::Sky) != hasAny(rival.contents, Contents::Sky))
       return hasAny(own.contents, Contents::Sky);

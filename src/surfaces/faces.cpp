@@ -184,7 +184,7 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
       placeOnNodes(tree, tree.root, std::move(face), fragments);
     }
   }
-  shareSkyTexinfos(level, fragments);
+  if (target.geometry.sharesSkyTexinfos) shareSkyTexinfos(level, fragments);
   std::ranges::stable_sort(fragments, {}, likeness);
 
   std::vector<std::span<DraftFace>> groups;

@@ -99,13 +99,11 @@ constexpr std::array kGoldSrcHulls{HullBox{{-16, -16, -36}, {16, 16, 36}}, HullB
 
 constexpr GeometryRules kQuakeGeometry{.isAllInTree = true,
                                        .lightmapsFollowTextures = true,
-                                       .originalFaces = false,
-                                       .modelInset = 1,
+                                       .originalFaces = false, .sharesSkyTexinfos = false, .fillsHullPockets = true, .modelInset = 1,
                                        .hulls = kQuakeHulls};
 constexpr GeometryRules kGoldSrcGeometry{.isAllInTree = true,
                                          .lightmapsFollowTextures = true,
-                                         .originalFaces = false,
-                                         .blocksSight = Contents::VisBlocker | Contents::Liquid,
+                                         .originalFaces = false, .sharesSkyTexinfos = false, .blocksSight = Contents::VisBlocker | Contents::Liquid,
                                          .hulls = kGoldSrcHulls};
 
 constexpr std::array kTargets{

@@ -64,6 +64,8 @@ struct GeometryRules {
   bool isAllInTree = false;
   bool lightmapsFollowTextures = false;  ///< The engine works out their sizes; see luxel_extents.h.
   bool originalFaces = true;
+  bool sharesSkyTexinfos = true;  ///< Else each sky face keeps the alignment that it was given.
+  bool fillsHullPockets = false;  ///< A part of a clip hull that no entity can reach is made solid.
   Contents blocksSight = Contents::VisBlocker;  ///< No portal passes the surface of these.
   double modelInset = 0;                        ///< The engine widens a model's box by this, which doors then move by.
   std::span<const HullBox> hulls = {};
