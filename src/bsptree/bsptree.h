@@ -10,6 +10,7 @@ namespace mapc {
 
 enum class TreeGoal {
   TightVisibility,
+  FewFaces,  ///< With nearly as tight a PVS, for engines whose limits are near.
   FewNodes,
   Draft,  ///< It is only asked what is where, so it is built in a hurry.
 };

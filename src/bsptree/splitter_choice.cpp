@@ -7,18 +7,27 @@
 namespace mapc {
 namespace {
 
-// The weights were chosen, on nine real maps at once, for the tightest PVS from the fewest clusters.
-/// What it costs to leave cells as long as they were, against cutting polygons.
-constexpr double kSprawlWeight = 3;
-/// A slanted plane makes wedges, which are long and see far.
-constexpr double kSlantCost = 1;
+/// What a plane is charged for, and how hard the search for one is.
+struct Weights {
+  double cut;       ///< For each polygon that it cuts,
+  double coplanar;  ///< less this for each that it takes out of play.
+  double sprawl;    ///< For leaving cells as long as they were.
+  double imbalance;
+  double area;   ///< Less this for covering the cell's whole section.
+  double slant;  ///< A slanted plane makes wedges, which are long and see far.
+  bool peels;    ///< A plane with all the polygons on one side goes first, before any other can cut its faces.
+  /// A hint goes first once its cell is this small. Sooner, its plane would cut up the whole map.
+  double hintReach;
+  size_t candidates;  ///< Only the planes with the most area are tried.
+};
 
-/// A hint goes first once its cell is this small. Sooner, its plane would cut up the whole map.
-constexpr double kHintReach = 2048;
-
-/// Only the planes with the most area are tried.
-constexpr size_t kMostCandidates = 48;
-constexpr size_t kMostDraftCandidates = 4;
+// By TreeGoal. Each row was chosen on eight or more real maps at once.
+constexpr std::array kWeights{
+    Weights{1, 1, 3, 0, 0, 1, false, 2048, 48},
+    Weights{3, 1, 3, 0, 0, 1, true, 0, 48},
+    Weights{1, 0.5, 0, 0.15, 3, 0.1, false, 2048, 24},
+    Weights{1, 1, 3, 0, 0, 1, false, 2048, 4},
+};
 
 /// All the splitters on one plane.
 struct Candidate {
@@ -28,7 +37,7 @@ struct Candidate {
   bool isHint;
 };
 
-std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters, const Polytope& cell) {
+std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters, const Polytope& cell, double hintReach) {
   std::vector<Candidate> candidates;
   for (const Splitter& splitter : splitters) {
     if (candidates.empty() || candidates.back().first->side->planeId != splitter.side->planeId) {
@@ -38,7 +47,7 @@ std::vector<Candidate> candidatesAmong(std::span<const Splitter> splitters, cons
     candidates.back().area += splitter.area;
     candidates.back().isHint |= splitter.isHint;
   }
-  if (cell.bounds().sizes().maxCoeff() <= kHintReach && std::ranges::any_of(candidates, &Candidate::isHint)) {
+  if (cell.bounds().sizes().maxCoeff() <= hintReach && std::ranges::any_of(candidates, &Candidate::isHint)) {
     std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.isHint; });
   }
   return candidates;
@@ -66,12 +75,8 @@ std::array<Bounds, 2> boxesOfHalves(const Polytope& cell, const Plane& plane) {
 double squaredLength(const Bounds& box) { return box.isEmpty() ? 0 : box.diagonal().squaredNorm(); }
 
 /// Low for a plane that takes many polygons out of play, cuts few, and leaves the rest in short cells.
-double knob(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
-const double KA = knob("KA", 1), KB = knob("KB", 0.3), KC = knob("KC", 0.3), KD = knob("KD", 1), KE = knob("KE", 0);
-double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell, TreeGoal goal) {
+double cost(const Candidate& candidate, std::span<const Splitter> splitters, const Polytope& cell,
+            const Weights& weights) {
   const Plane& plane = candidate.first->side->plane;
   const bool isAxial = plane.isAxial();
   int front = 0;
@@ -86,30 +91,32 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
     back += behind ? 1 : 0;
     cuts += inFront && behind ? 1 : 0;
   }
-  if (goal == TreeGoal::FewNodes) {
-    const double n = static_cast<double>(splitters.size());
-    return (cuts - KD * candidate.count) / std::sqrt(n) + KA * std::abs(front - back) / n + (isAxial ? 0 : KB) -
-           KE * candidate.area / cell.bounds().diagonal().squaredNorm();
+  if (weights.peels && std::min(front, back) == 0) return -1e9 - candidate.count;
+  const double size = squaredLength(cell.bounds());
+  double total = (weights.cut * cuts - weights.coplanar * candidate.count) / std::sqrt(splitters.size());
+  if (weights.sprawl > 0) {
+    const auto [inFront, behind] = boxesOfHalves(cell, plane);
+    total += weights.sprawl * (((front + 1) * squaredLength(inFront) + (back + 1) * squaredLength(behind)) /
+                               ((front + back - cuts + 2) * size + kOnPlane));
   }
-  const auto [inFront, behind] = boxesOfHalves(cell, plane);
-  const double sprawl = ((front + 1) * squaredLength(inFront) + (back + 1) * squaredLength(behind)) /
-                        ((front + back - cuts + 2) * squaredLength(cell.bounds()) + kOnPlane);
-  return (cuts - candidate.count) / std::sqrt(splitters.size()) + kSprawlWeight * sprawl + (isAxial ? 0 : kSlantCost);
+  return total + (isAxial ? 0 : weights.slant) + weights.imbalance * std::abs(front - back) / countOf(splitters) -
+         weights.area * candidate.area / (size + kOnPlane);
 }
 
 }  // namespace
 
 const Splitter& chooseSplitter(std::span<const Splitter> splitters, const Polytope& cell, TreeGoal goal) {
-  std::vector<Candidate> candidates = candidatesAmong(splitters, cell);
+  const Weights& weights = kWeights.at(static_cast<size_t>(goal));
+  std::vector<Candidate> candidates = candidatesAmong(splitters, cell, weights.hintReach);
   if (candidates.size() == 1) return *candidates.front().first;
 
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::area);
-  candidates.resize(std::min(candidates.size(), goal == TreeGoal::Draft ? kMostDraftCandidates : kMostCandidates));
+  candidates.resize(std::min(candidates.size(), weights.candidates));
 
   const Splitter* best = candidates.front().first;
   double least = std::numeric_limits<double>::infinity();
   for (const Candidate& candidate : candidates) {
-    if (const double value = cost(candidate, splitters, cell, goal); value < least) {
+    if (const double value = cost(candidate, splitters, cell, weights); value < least) {
       least = value;
       best = candidate.first;
     }

@@ -75,6 +75,8 @@ SurfaceFlags BrushRules::flagsOf(const TextureRole& role) const {
   SurfaceFlags flags = role.flags;
   if (isInvisible_ && !hasAny(flags, SurfaceFlags::Sky)) flags |= SurfaceFlags::Hidden;
   if (!hasLitWater_ && hasAny(flags, SurfaceFlags::Warp)) flags |= SurfaceFlags::NoLight;
+  // GoldSrc draws the water of an entity from both sides by itself.
+  if (family_ == Family::GoldSrc && !joinsWorld_ && hasAny(flags, SurfaceFlags::Warp)) flags |= SurfaceFlags::OneSided;
   return flags;
 }
 
@@ -104,8 +106,7 @@ Purpose BrushRules::apply(std::span<const TextureRole* const> roles, Brush& brus
   brush.precedence.first = priority_;
   brush.keepsTouching = keepsTouching_ || (family_ == Family::GoldSrc && hasAny(brush.contents, Contents::Illusion));
   brush.splitsFaces = role.purpose == Purpose::SplitFaces;
-  brush.isMirrored =
-      isMirrored_.value_or(joinsWorld_ && hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
+  brush.isMirrored = isMirrored_.value_or(hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
 
   int hulls = hasAny(brush.contents, Contents::Solid | Contents::Grate | Contents::Clip) ? hulls_ : 0;
   if (anySide(&TextureRole::isPassable)) hulls = 0;

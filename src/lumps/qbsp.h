@@ -19,7 +19,11 @@ struct QbspSizes {
 };
 QbspSizes sizesOfLumps(const World& world);
 
-/// The file has one leaf that stands for all solid ones, unless they list faces.
-bool needsOwnLeaf(const World::Leaf& leaf);
+/// The file has one leaf that stands for nearly all solid ones.
+struct QbspLeafCounts {
+  int all;
+  int ofWorld;
+};
+QbspLeafCounts countStoredLeaves(const World& world);
 
 }  // namespace mapc

@@ -34,18 +34,10 @@ int countNodes(const std::vector<Node>& nodes, std::span<const TreeRef> roots, s
   return count;
 }
 
-int worldLeafCount(const World& world) {
-  std::vector<bool> isCounted(world.nodes.size());
-  // Leaves are numbered model by model, and a tree has one more of them than it has nodes.
-  const Range own{1, 1 + countNodes(world.nodes, {&world.models.front().root, 1}, isCounted)};
-  return static_cast<int>(std::ranges::count_if(own.of(world.leaves), needsOwnLeaf));
-}
-
 std::vector<Counted> countsOf(const World& world, const Limits& limits) {
   const auto& [low, high] = world.lightings;
   const bool isSource = world.family == Family::Source;
-  const auto storedLeaves =
-      isSource ? countOf(world.leaves) : 1 + static_cast<int>(std::ranges::count_if(world.leaves, needsOwnLeaf));
+  const QbspLeafCounts leaves = isSource ? QbspLeafCounts{countOf(world.leaves), 0} : countStoredLeaves(world);
   std::vector<Counted> counts{
       {{"brushes", countOf(world.brushes), limits.brushes}, Blame::Faces},
       {{"brush sides", countOf(world.brushSides), limits.brushSides}, Blame::Faces},
@@ -57,7 +49,8 @@ std::vector<Counted> countsOf(const World& world, const Limits& limits) {
       {{"world faces", world.models.front().faces.count, limits.worldFaces}, Blame::Faces},
       {{"nodes", countOf(world.nodes), limits.nodes}, Blame::Nodes},
       {{"clip nodes", countOf(world.clipNodes), limits.clipNodes}, Blame::ClipNodes},
-      {{"leaves", storedLeaves, limits.leaves}, Blame::Nodes},
+      {{"leaves", leaves.all, limits.leaves}, Blame::Nodes},
+      {{"world leaves", leaves.ofWorld, limits.worldLeaves}, Blame::Nodes},
       {{"clusters", world.clusterCount(), limits.clusters}, Blame::Nodes},
       {{"leaf faces", countOf(world.leafFaces), limits.leafFaces}, Blame::Faces},
       {{"leaf brushes", countOf(world.leafBrushes), limits.leafBrushes}, Blame::Faces},
@@ -68,8 +61,6 @@ std::vector<Counted> countsOf(const World& world, const Limits& limits) {
       {{"areas", countOf(world.areas), limits.areas}, Blame::Nothing},
       {{"lights", std::max(countOf(low.lights), countOf(high.lights)), limits.lights}, Blame::Nothing},
   };
-  if (limits.worldLeaves != kNoLimit)
-    counts.push_back({{"world leaves", worldLeafCount(world), limits.worldLeaves}, Blame::Nodes});
   if (limits.lightmapPages != kNoLimit)
     counts.push_back({{"lightmap pages", countLightmapPages(world), limits.lightmapPages}, Blame::Luxels});
   if (limits.textureBytes != kNoLimit) {

@@ -62,7 +62,8 @@ Tree sealedWorldTree(const Level& level, ModelPolygons& polygons, const Tree& dr
   std::ranges::move(solidHints, std::back_inserter(polygons.hints));
 
   const std::vector<Polygon> hints = hintsAt(0, level, polygons);
-  Tree tree = buildTree({polygons.structural, hints, worldBrushes(level), insideTestOf(draft, interior)});
+  Tree tree = buildTree({polygons.structural, hints, worldBrushes(level), insideTestOf(draft, interior),
+                         rules.isAllInTree ? TreeGoal::FewFaces : TreeGoal::TightVisibility});
   splitSprawlingLeaves(tree, polygons.structural);
   numberClustersAndAreas(tree);
   if (!rules.isAllInTree) return tree;

@@ -178,7 +178,7 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
         continue;
       }
       placeOnNodes(tree, tree.root, face, fragments);
-      if (!brush.isMirrored) continue;
+      if (!brush.isMirrored || hasAny(level.flagsOf(side), SurfaceFlags::OneSided)) continue;
       std::ranges::reverse(face.winding);
       face.plane = face.plane.flipped();
       placeOnNodes(tree, tree.root, std::move(face), fragments);

@@ -66,6 +66,7 @@ enum class SurfaceFlags : uint32_t {
   NoDecals = 0x2000,
   NoChop = 0x4000,
   Unlisted = 0x10000,   ///< A face that is lit, but that no leaf lists, so it is never drawn.
+  OneSided = 0x80000,   ///< Not drawn from inside, though the rest of its brush is.
   Bevel = 0x20000,      ///< Stays where it is when a clip hull pushes the other sides out.
   SolidHint = 0x40000,  ///< A hint, whether or not it is exposed.
 

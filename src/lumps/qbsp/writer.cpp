@@ -46,6 +46,13 @@ class Writer {
             countOf(lumps_[kVisibility])};
   }
 
+  QbspLeafCounts countLeaves() && {
+    numberLeaves(world_.models.front().root);
+    const int ofWorld = countOf(kept_);
+    for (const World::Model& model : std::span(world_.models).subspan(1)) numberLeaves(model.root);
+    return {1 + countOf(kept_), ofWorld};
+  }
+
  private:
   template <class Record, class Layout>
   void put(Lump lump, const std::vector<Record>& records, const Layout& layout) {
@@ -80,13 +87,17 @@ class Writer {
   }
 
   /// Numbers the leaves that the file needs, depth first, and returns how many the tree has in all.
-  int numberLeaves(TreeRef at) {
+  int numberLeaves(TreeRef at, bool mayShare = true) {
     if (!at.isLeaf()) {
-      const int inFront = numberLeaves(world_.nodes[at.index()].children[kFront]);
-      return inFront + numberLeaves(world_.nodes[at.index()].children[kBack]);
+      const auto [front, back] = world_.nodes[at.index()].children;
+      const int inFront = numberLeaves(front);
+      // DarkPlaces refuses a node whose children are one and the same.
+      return inFront + numberLeaves(back, !front.isLeaf() || numbers_[front.index()] != 0);
     }
-    if (numbers_[at.index()] == 0 && needsOwnLeaf(world_.leaves[at.index()])) {
-      kept_.push_back(&world_.leaves[at.index()]);
+    const World::Leaf& leaf = world_.leaves[at.index()];
+    const bool isShared = mayShare && codeOf(leaf.contents) == StoredLeaf().contents && leaf.faces.count == 0;
+    if (numbers_[at.index()] == 0 && !isShared) {
+      kept_.push_back(&leaf);
       numbers_[at.index()] = countOf(kept_);
     }
     return 1;
@@ -181,9 +192,7 @@ class Writer {
 }  // namespace
 }  // namespace qbsp
 
-bool needsOwnLeaf(const World::Leaf& leaf) {
-  return qbsp::codeOf(leaf.contents) != qbsp::StoredLeaf().contents || leaf.faces.count > 0;
-}
+QbspLeafCounts countStoredLeaves(const World& world) { return qbsp::Writer(world).countLeaves(); }
 
 QbspSizes sizesOfLumps(const World& world) { return qbsp::Writer(world).measure(); }
 
