@@ -1,6 +1,6 @@
 // Studio models and embedded lightmaps, each on data made here.
 #include "assets/studio_model.h"
-#include "catch.h"
+#include "light_rig.h"
 #include "support/bytes.h"
 #include "surfaces/embedded_lightmaps.h"
 #include "surfaces/palette.h"
@@ -285,6 +285,35 @@ TEST_CASE("a damaged studio model is refused by name, or still gives a sound mes
       isRefused(bytes);
     }
   }
+}
+
+TEST_CASE("a studio model casts the shadow that its entity asks for") {
+  Workshop shop("goldsrc");
+  addLightTextures(shop);
+  shop.write("models/square.mdl", squareModel().bytes);
+  const auto mapWith = [](Keys keys, const std::string& className = "cycler_sprite") {
+    keys.insert(keys.end(), {{"model", "models/square.mdl"}, {"scale", "16"}});
+    const Keys sun{{"_light", "128"}, {"_diffuse_light", "0"}, {"pitch", "-90"}};
+    return roomWith({{"light_environment", sun, kOverhead}, {className, keys, {0, 0, 64}}}, "sky");
+  };
+  const auto lightAt = [&](const Vec3& point, const MapText& map) { return byteAt(shop.build(map), {point}); };
+  const Keys::value_type casts{"zhlt_studioshadow", "1"};
+  const Keys::value_type masked{"skin", "1"};
+  const Keys::value_type turned{"angles", "0 45 0"};
+  const Vec3 underSolid(16, 32, 0);
+  const Vec3 underHole(48, 32, 0);
+  CHECK(lightAt(underSolid, mapWith({})) == 255);
+  CHECK(lightAt(underSolid, mapWith({casts})) == 0);
+  CHECK(lightAt(underSolid, mapWith({}, "env_static")) == 0);
+  CHECK(lightAt(underSolid, mapWith({casts, masked})) == 0);
+  CHECK(lightAt(underHole, mapWith({casts, masked})) == 255);
+  CHECK(lightAt(underHole, mapWith({casts, masked, {"zhlt_shadowmode", "2"}})) == 0);
+  CHECK(lightAt(underSolid, mapWith({casts, {"skin", "2"}})) == 255);
+  CHECK(lightAt({64, 16, 0}, mapWith({casts, turned})) == 255);
+  CHECK(lightAt({64, 16, 0}, mapWith({casts, turned, {"zhlt_shadowmode", "0"}})) == 0);
+
+  std::filesystem::remove(shop.path("models/square.mdl"));
+  CHECK(diagnosticOf(shop.attempt(mapWith({casts})), "missing-model").severity == Severity::Warning);
 }
 
 TEST_CASE("a palette keeps few colours exactly, and stays near to many") {

@@ -1,7 +1,6 @@
 #include <numbers>
 
-#include "catch.h"
-#include "workshop.h"
+#include "light_rig.h"
 
 namespace mapc::test {
 namespace {
@@ -10,18 +9,7 @@ const Vec3 kUp = Vec3::UnitZ();
 
 /// The red of the luxel at a point on the lightmap grid of a face.
 double luxelOf(const World& world, int index, const Vec3& point, int style = 0, int map = 0) {
-  const World::Face& face = world.faces[index];
-  const Texinfo& texinfo = world.texinfos[face.texinfo];
-  const Lighting& lighting = world.lighting(DynamicRange::Low);
-  const FaceLight& light = lighting.faces[index];
-  const auto layer = static_cast<int>(std::ranges::find(light.styles, style) - light.styles.begin());
-  if (layer == kStylesPerFace) return 0;
-  const auto along = [&](int axis) {
-    return static_cast<int>(std::round(texinfo.luxels[axis].at(point))) - face.luxelMin[axis];
-  };
-  const int luxel =
-      (layer * texinfo.mapsPerStyle() + map) * face.luxelCount() + along(1) * (face.luxelSpan[0] + 1) + along(0);
-  return lighting.luxels.at(light.firstLuxel + luxel).decode()[0] / kLuxelScale;
+  return storedLight(world, index, point, style, map)[0] / kLuxelScale;
 }
 
 double floorLight(const World& world, double x, double y, int style = 0, int map = 0) {
