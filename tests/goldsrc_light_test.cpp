@@ -168,8 +168,8 @@ TEST_CASE("GoldSrc's shadows") {
        {lamp(), marker({0, 0, 24}), slab("func_wall", {{"light_origin", "mark"}})},
        {{kSlabTop, shown(lampAt(100))}}},
       {"zhlt_copylight",
-       {lamp(), marker({0, 0, 8}), {"cycler", {{"zhlt_copylight", "mark"}}, {100, -4, 8}}},
-       {{kAside, shown(kFull)}, {-kAside, shown(kFullAside)}}},
+       {lamp(), marker({0, 0, 8}), {"cycler", {{"zhlt_copylight", "mark"}}, {100, 12, 8}}},
+       {{{96, 16, 0}, shown(kFull)}, {-kAside, shown(kFullAside)}}},
       {"a name that nothing has", {lamp(), slab("func_wall", {{"light_origin", "mark"}})}, {}, "light-target"},
   });
 }
@@ -223,8 +223,8 @@ TEST_CASE("GoldSrc's bounce") {
       },
       "white");
 
-  // A spot lights only the middle of a white ceiling, whose patches are fine enough to show that.
-  const Thing fine = table("info_chopscale", {{"white", "0.25"}});
+  // A spot lights only the middle of a white ceiling. The patches are fine enough to show that.
+  const Thing fine = table("info_chopscale", {{"white", "0.25"}, {"black", "0.5"}});
   const auto ceiling = [](const Keys& keys) {
     return Thing{"func_wall", keys, {}, {Solid::box({-192, -192, 129}, {192, 192, 137}, "white")}};
   };

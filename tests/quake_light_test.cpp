@@ -49,6 +49,7 @@ TEST_CASE("Quake's lamps follow their formulas") {
        {{kBelow, 255}, {.at = kBelow, .byte = 51, .channel = 1}}},
       {"on a wall", {{"light", {{"delay", "3"}, {"_anglescale", "0"}}, {0, 0, 0}}}, {{kAside, 150}}},
       {"_nonudge", {{"light", {{"delay", "3"}, {"_nonudge", "1"}}, {0, 0, 0}}}, {{kAside, 0}}},
+      {"level with the samples", {{"light", {{"delay", "3"}}, {0, 0, 1}}}, {{kAside, 75}}},
       {"_deviance lights the edge of a shadow",
        {lamp({{"delay", "3"}, {"_anglescale", "0"}, {"_deviance", "48"}, {"_samples", "64"}}), slab("func_group")},
        {{.at = {48, 0, 0}, .byte = 55, .within = 35}, {.at = {224, 224, 0}, .byte = 150, .within = 5}}},
@@ -64,6 +65,8 @@ TEST_CASE("Quake's spots, slides and surface lights") {
     solid.sideMaterials = {"", "", "", "", "white"};
     return Thing{"func_detail", keys, {}, {solid}};
   };
+  Solid pool = Solid::box({0, 0, 0}, {64, 64, 16}, "*waterskip");
+  pool.sideMaterials = {"", "", "", "", "", "*water"};
   const Vec3 underPanel(32, 32, 0);
   const Vec3 besidePanel(128, 32, 0);
   check({
@@ -98,6 +101,10 @@ TEST_CASE("Quake's spots, slides and surface lights") {
        {lamp({{"_surface", "white"}, {"_surflight_group", "3"}}), lamp({{"_surface", "white"}, {"light", "900"}}),
         panel({{"_surflight_group", "3"}})},
        {{underPanel, kFull}}},
+      {"a liquid shines upward only, and half as much again",
+       {lamp({{"_surface", "*water"}, {"delay", "3"}, {"light", "100"}, {"_anglescale", "0"}}),
+        {"func_group", {}, {}, {pool}}},
+       {{kBelow, 75}}},
       {"a _surface that no face has", {lamp(), lamp({{"_surface", "white"}})}, {{kBelow, kFull}}, "light-texture"},
       {"an unknown delay", {lamp(), lamp({{"delay", "9"}})}, {{kBelow, kFull}}, "bad-light"},
   });

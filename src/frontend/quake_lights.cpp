@@ -21,6 +21,10 @@ constexpr std::array<std::string_view, 6> kFormulaNames{"linear",   "inverse",  
 /// The inverse formulas give a light's stated level at this distance.
 constexpr float kUnitDistance = 128;
 
+/// ericw-tools cuts a lit liquid into this many times as many pieces as mapc does, and maps were made with a lamp on
+/// each. It is the median over the large liquids of nine maps. Other surfaces come out about the same.
+constexpr float kLiquidLampsPerPiece = 1.5F;
+
 /// `fade` multiplies distances.
 Falloff falloffOf(Formula formula, float level, float fade) {
   const float perUnit = fade / kUnitDistance;
@@ -120,8 +124,8 @@ class QuakeLights {
     light.intensity = std::abs(level) / kQuakeWhite * colour;
     light.blend = level < 0 ? Light::Blend::Subtract : Light::Blend::Add;
     light.wrap = 1 - global_.number({"anglescale", "anglesense"}, 0.5, 0, 1);
-    // On a curve, the sun goes on to where the face's own shadow starts.
-    light.horizon = kind == Light::Kind::Sun ? -1 : 0;
+    // A lamp lights what it is level with. On a curve, the sun goes on to where the face's own shadow starts.
+    light.horizon = kind == Light::Kind::Sun ? -1 : -1e-5F;
     if (isDirty) light.dirt = {global_.number({"dirtscale"}, 1, 0, 100), global_.number({"dirtgain"}, 1, 0, 100)};
     return light;
   }
@@ -269,6 +273,7 @@ class QuakeLights {
     const int texture = textureNamedBy(lamp.keys, "surface", true);
     const int group = lamp.keys.integer({"surflight_group"});
     const float stated = lamp.keys.number({"surface_offset"});
+    const Rgb intensity = lamp.light.intensity;
     const bool isSpot = lamp.keys.isOn({"surface_spotlight"});
     for (size_t index = 0; index < world_.faces.size() && tree_; ++index) {
       const World::Face& face = world_.faces[index];
@@ -282,6 +287,9 @@ class QuakeLights {
       if (hasAny(texinfo.flags, SurfaceFlags::Warp) && model == 0 &&
           hasAny(tree_->leaves[tree_->leafBefore(winding, normal)].contents, Contents::Liquid))
         continue;
+      const bool hasFewPieces = hasAny(texinfo.flags, SurfaceFlags::Warp) && texinfo.isLit() &&
+                                !world_.brushPrints.empty() && lamp.formula != Formula::LocalMinimum;
+      lamp.light.intensity = (hasFewPieces ? kLiquidLampsPerPiece : 1) * intensity;
       if (isSpot) aim(lamp.light, normal);
       std::vector<Vec3> places;
       findLampPlaces(winding, places);

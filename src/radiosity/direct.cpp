@@ -28,10 +28,9 @@ bool isBright(const Light& light, const Receiver& receiver, const Bounds& sample
   if (light.kind == Light::Kind::Sky || (light.channels & reception.channels) == 0) return false;
   if (!receiver.isSmooth() && !reception.isTwoSided) {
     // Light that wraps still gets to a wall that it runs along.
-    const bool isBehind = light.kind == Light::Kind::Sun
-                              ? -light.direction.dot(receiver.normal) <= std::max(light.horizon, -0.01F)
-                              : (light.origin - receiver.corner).dot(receiver.normal) <= 0;
-    if (isBehind) return false;
+    const Vec3f toLight =
+        light.kind == Light::Kind::Sun ? Vec3f(-light.direction) : Vec3f(light.origin - receiver.corner);
+    if (toLight.dot(receiver.normal) <= (light.horizon < 0 ? -0.01F : 0)) return false;
   }
   return weightBound(light, sampled) * light.intensity.maxCoeff() > kFaintest;
 }
