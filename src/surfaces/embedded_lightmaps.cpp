@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <set>
 #include <unordered_map>
@@ -14,17 +13,17 @@
 #include "support/hash.h"
 #include "support/text.h"
 #include "surfaces/palette.h"
+#include "world/luxel_extents.h"
+#include "world/miptex.h"
+#include "world/texels.h"
 
 namespace mapc {
 namespace {
 
 constexpr const char* kResolutionKey = "zhlt_embedlightmapresolution";
-constexpr int kLuxelTexels = 16;
 constexpr int kLargestSpan = 16;
 constexpr int kLeastSide = 16;
 constexpr int kMipLevels = 4;
-constexpr size_t kPaletteBytes = 768;
-constexpr int kHoleIndex = 255;
 
 // SDHLT's figures, which maps' looks depend on.
 constexpr float kNeutralLuxel = 188;  // It leaves a texel as it is.
@@ -40,11 +39,6 @@ int wrapped(int value, int size) { return (value % size + size) % size; }
 
 bool isCutOut(const Texture& texture) { return texture.name.starts_with('{'); }
 
-bool hasPicture(const Texture& texture) {
-  return texture.width > 0 && texture.height > 0 && texture.palette.size() == kPaletteBytes &&
-         texture.mips.size() >= static_cast<size_t>(texture.width) * texture.height;
-}
-
 /// The texinfo that an embedded lightmap's texture stands in for.
 std::optional<int> replacedTexinfo(const World& world, const Texture& texture) {
   const std::string_view name = texture.name;
@@ -53,23 +47,9 @@ std::optional<int> replacedTexinfo(const World& world, const Texture& texture) {
   return number && *number >= 0 && *number < countOf(world.texinfos) ? number : std::nullopt;
 }
 
-/// Gives a face another texinfo, and the lightmap extents that the engine works out from it.
 void setTexinfo(const World& world, World::Face& face, int texinfo) {
-  const bool liesAsBefore = world.texinfos[texinfo].texels == world.texinfos[face.texinfo].texels;
   face.texinfo = texinfo;
-  if (liesAsBefore) return;
-  const Winding corners = world.windingOf(face);
-  for (int axis = 0; axis < 2; ++axis) {
-    float least = std::numeric_limits<float>::max();
-    float greatest = -least;
-    for (const Vec3& corner : corners) {
-      const auto at = static_cast<float>(world.texinfos[texinfo].luxels[axis].at(corner));
-      least = std::min(least, at);
-      greatest = std::max(greatest, at);
-    }
-    face.luxelMin[axis] = static_cast<int>(std::floor(least));
-    face.luxelSpan[axis] = static_cast<int>(std::ceil(greatest)) - face.luxelMin[axis];
-  }
+  setLuxelExtents(face, world.texinfos[texinfo].texels, world.windingOf(face));
 }
 
 /// The light of a face's `slot`th style at a place given in texels, blended from the four luxels round it.
@@ -77,7 +57,7 @@ Rgb lightAt(const Lighting& lighting, const World::Face& face, const FaceLight& 
   std::array<std::array<int, 2>, 2> around{};
   std::array<float, 2> share{};
   for (int axis = 0; axis < 2; ++axis) {
-    const float at = std::clamp(texel[axis] / kLuxelTexels - static_cast<float>(face.luxelMin[axis]), 0.0F,
+    const float at = std::clamp(texel[axis] / kTexelsPerLuxel - static_cast<float>(face.luxelMin[axis]), 0.0F,
                                 static_cast<float>(face.luxelSpan[axis]));
     const int before = static_cast<int>(at);
     around[axis] = {before, std::min(before + 1, face.luxelSpan[axis])};
@@ -152,10 +132,10 @@ Picture litPicture(const World& world, const Embedding& embedding) {
   std::array<int, 2> size{};
   std::array<int, 2> first{};
   for (int axis = 0; axis < 2; ++axis) {
-    const int across = face.luxelSpan[axis] * kLuxelTexels / step;
-    const int margins = std::max(kLuxelTexels / step, 4);  // Keeps the far edge from being filtered in.
+    const int across = face.luxelSpan[axis] * kTexelsPerLuxel / step;
+    const int margins = std::max(kTexelsPerLuxel / step, 4);  // Keeps the far edge from being filtered in.
     size[axis] = static_cast<int>(std::bit_ceil<unsigned>(std::max(across + margins, kLeastSide)));
-    first[axis] = face.luxelMin[axis] * (kLuxelTexels / step) - (size[axis] - across) / 2;
+    first[axis] = face.luxelMin[axis] * (kTexelsPerLuxel / step) - (size[axis] - across) / 2;
   }
 
   Picture picture{size[0], size[1], std::vector<Pixel>(static_cast<size_t>(size[0]) * size[1])};
@@ -167,11 +147,9 @@ Picture litPicture(const World& world, const Embedding& embedding) {
       const Rgb luxel = isDark ? Rgb::Zero() : lightAt(lighting, face, light, steadySlot, centre);
       const Rgb gain = (luxel / kNeutralLuxel).pow(kLightGamma);
       picture.pixels[wrapped(row, size[1]) * size[0] + wrapped(column, size[0])] = meanOf(step, [&](int x, int y) {
-        const size_t index = static_cast<uint8_t>(
-            texture.mips[wrapped(top + y, texture.height) * texture.width + wrapped(left + x, texture.width)]);
+        const uint8_t index = indexAt(texture, left + x, top + y);
         if (index == kHoleIndex && isCutOut(texture)) return Pixel();
-        const auto channel = [&](size_t c) { return static_cast<uint8_t>(texture.palette[3 * index + c]); };
-        return Pixel((Rgb(channel(0), channel(1), channel(2)) * gain).min(255));
+        return Pixel((paletteColour(texture, index) * gain).min(1) * 255);
       });
     }
   }
@@ -212,15 +190,11 @@ std::string nameFor(const Texture& texture, int texinfo, uint64_t salt) {
 
 Texinfo texinfoFor(Texinfo texinfo, const Embedding& embedding, int texture) {
   const auto step = static_cast<float>(embedding.resolution);
-  for (int axis = 0; axis < 2; ++axis) {
-    ProjectionAxis& texels = texinfo.texels[axis];
-    texels.offset = (texels.offset + static_cast<float>(embedding.lead())) / step;
-    texinfo.luxels[axis].offset = texels.offset / kLuxelTexels;
-    for (int i = 0; i < 3; ++i) {
-      texels.direction[i] /= step;
-      texinfo.luxels[axis].direction[i] = texels.direction[i] / kLuxelTexels;
-    }
+  for (ProjectionAxis& axis : texinfo.texels) {
+    for (float& component : axis.direction) component /= step;
+    axis.offset = (axis.offset + static_cast<float>(embedding.lead())) / step;
   }
+  texinfo.luxels = luxelsOfTexels(texinfo.texels);
   texinfo.texture = texture;
   texinfo.flags = without(texinfo.flags, SurfaceFlags::Warp);  // Only its name made a liquid ripple.
   return texinfo;
@@ -233,7 +207,8 @@ void resampleLightmaps(World& world, const Embedding& embedding, const World::Fa
   if (embedding.resolution == 1 || light.firstLuxel < 0) return;
   const World::Face& face = world.faces[embedding.face];
   const auto texelOf = [&](int axis, int luxel) {
-    return static_cast<float>((face.luxelMin[axis] + luxel) * kLuxelTexels * embedding.resolution - embedding.lead());
+    return static_cast<float>((face.luxelMin[axis] + luxel) * kTexelsPerLuxel * embedding.resolution -
+                              embedding.lead());
   };
   const int first = countOf(lighting.luxels);
   for (int slot = 0; slot < light.styleCount(); ++slot) {
@@ -251,7 +226,7 @@ std::optional<int> resolutionOf(const Entity& entity, Diagnostics& diagnostics) 
   const std::string_view text = entity.value(kResolutionKey);
   const int resolution = text.empty() ? 0 : parseInteger(text).value_or(-1);
   if (resolution == 0) return 1;
-  if (resolution > 0 && resolution <= kLuxelTexels && std::has_single_bit<unsigned>(resolution)) return resolution;
+  if (resolution > 0 && resolution <= kTexelsPerLuxel && std::has_single_bit<unsigned>(resolution)) return resolution;
   diagnostics.error("embed-lightmap", fmt::format("{} is \"{}\", but must be 1, 2, 4, 8 or 16", kResolutionKey, text),
                     entity.source);
   return std::nullopt;
@@ -276,7 +251,7 @@ std::vector<Embedding> findEmbeddings(const World& world, Diagnostics& diagnosti
       const Texinfo& texinfo = world.texinfos[face.texinfo];
       const Texture& texture = world.textures[texinfo.texture];
       if (!texinfo.isLit() || replacedTexinfo(world, texture)) continue;
-      if (!hasPicture(texture)) {
+      if (!hasPixels(texture) || texture.palette.size() != kPaletteBytes) {
         leaveOut(texture, "the texture is in no WAD that was found");
       } else if (std::ranges::max(face.luxelSpan) > kLargestSpan) {
         leaveOut(texture, "a face is larger than the engine allows");
