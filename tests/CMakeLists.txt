@@ -6,7 +6,8 @@ target_link_libraries(mapc_tests PRIVATE pipeline inspect mapc_common_headers Ca
                                          LibLZMA::LibLZMA nlohmann_json::nlohmann_json)
 target_precompile_headers(mapc_tests PRIVATE catch.h <Eigen/Geometry> <fmt/format.h> <filesystem>)
 target_compile_definitions(mapc_tests PRIVATE MAPC_EXECUTABLE="$<TARGET_FILE:mapc>"
-                                              MAPC_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+                                              MAPC_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
+                                              MAPC_ENGINE_GAME="${CMAKE_CURRENT_SOURCE_DIR}/engine")
 add_dependencies(mapc_tests mapc)
 
 include(Catch)

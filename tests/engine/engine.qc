@@ -1,0 +1,81 @@
+// What the engine shares with a game. It checks these names, and their order, by a checksum.
+
+entity self, other, world;
+float time, frametime, force_retouch;
+string mapname;
+float deathmatch, coop, teamplay, serverflags;
+float total_secrets, total_monsters, found_secrets, killed_monsters;
+float parm1, parm2, parm3, parm4, parm5, parm6, parm7, parm8;
+float parm9, parm10, parm11, parm12, parm13, parm14, parm15, parm16;
+vector v_forward, v_up, v_right;
+float trace_allsolid, trace_startsolid, trace_fraction;
+vector trace_endpos, trace_plane_normal;
+float trace_plane_dist;
+entity trace_ent;
+float trace_inopen, trace_inwater;
+entity msg_entity;
+void() main;
+void() StartFrame;
+void() PlayerPreThink;
+void() PlayerPostThink;
+void() ClientKill;
+void() ClientConnect;
+void() PutClientInServer;
+void() ClientDisconnect;
+void() SetNewParms;
+void() SetChangeParms;
+void end_sys_globals;
+
+.float modelindex;
+.vector absmin, absmax;
+.float ltime, movetype, solid;
+.vector origin, oldorigin, velocity, angles, avelocity, punchangle;
+.string classname, model;
+.float frame, skin, effects;
+.vector mins, maxs, size;
+.void() touch, use, think, blocked;
+.float nextthink;
+.entity groundentity;
+.float health, frags, weapon;
+.string weaponmodel;
+.float weaponframe, currentammo, ammo_shells, ammo_nails, ammo_rockets, ammo_cells, items, takedamage;
+.entity chain;
+.float deadflag;
+.vector view_ofs;
+.float button0, button1, button2, impulse, fixangle;
+.vector v_angle;
+.float idealpitch;
+.string netname;
+.entity enemy;
+.float flags, colormap, team, max_health, teleport_time, armortype, armorvalue, waterlevel, watertype;
+.float ideal_yaw, yaw_speed;
+.entity aiment, goalentity;
+.float spawnflags;
+.string target, targetname;
+.float dmg_take, dmg_save;
+.entity dmg_inflictor, owner;
+.vector movedir;
+.string message;
+.float sounds;
+.string noise, noise1, noise2, noise3;
+void end_sys_fields;
+
+void(entity e, vector place) setorigin = #2;
+void(entity e, string name) setmodel = #3;
+void(entity e, vector least, vector greatest) setsize = #4;
+entity(entity after, .string field, string value) find = #18;
+string(float value) ftos = #26;
+float(vector place) pointcontents = #41;
+void(string command) localcmd = #46;
+
+// DarkPlaces' extensions.
+void(vector from, vector least, vector greatest, vector to, float filter, entity ignored) tracebox = #90;
+void(string first, ...) print = #339;
+entity() spawnclient = #454;
+
+float SOLID_SLIDEBOX = 3;
+float SOLID_BSP = 4;
+float MOVETYPE_WALK = 3;
+float MOVETYPE_PUSH = 7;
+float FL_ONGROUND = 512;
+float MOVE_NOMONSTERS = 1;
