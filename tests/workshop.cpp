@@ -155,6 +155,35 @@ std::vector<int> facesAt(const World& world, const Vec3& point, const Vec3& norm
   return found;
 }
 
+Contents leafContentsAt(const World& world, const Vec3& point, int model) {
+  return world.leaves[world.treeOf(world.models.at(model)).leafAt(point)].contents;
+}
+
+bool isSolidInHull(const World& world, int hull, const Vec3& point, int model) {
+  TreeRef at = world.models.at(model).hulls.at(hull - 1);
+  while (!at.isLeaf()) {
+    const World::ClipNode& node = world.clipNodes[at.index()];
+    at = node.children[world.plane(node.plane).distanceTo(point) >= 0 ? kFront : kBack];
+  }
+  return at.index() == kHullSolid;
+}
+
+double drawnArea(const World& world, const std::string& texture) {
+  double sum = 0;
+  for (const World::Face& face : world.faces)
+    sum += world.textures[world.texinfos[face.texinfo].texture].name == texture ? face.area : 0;
+  return std::round(sum);
+}
+
+const Entity* findEntity(const World& world, const std::string& className) {
+  const auto found = std::ranges::find(world.entities, className, &Entity::className);
+  return found == world.entities.end() ? nullptr : &*found;
+}
+
+bool hasDiagnostic(const BuildReport& report, const std::string& code) {
+  return std::ranges::count(report.diagnostics.all(), code, &Diagnostic::code) > 0;
+}
+
 Contents contentsAt(const World& world, const Tree& tree, const Vec3& point) {
   const World::Leaf& leaf = world.leaves[tree.leafAt(point)];
   Contents contents = leaf.contents;

@@ -67,6 +67,16 @@ std::string replaced(std::string text, const std::string& old, const std::string
 
 /// The world's faces that hold the point and face `normal`.
 std::vector<int> facesAt(const World& world, const Vec3& point, const Vec3& normal);
+/// The contents of a model's leaf at a point.
+Contents leafContentsAt(const World& world, const Vec3& point, int model = 0);
+/// Whether a clip hull, from 1, stops its box with the origin at this point.
+bool isSolidInHull(const World& world, int hull, const Vec3& point, int model = 0);
+/// Of all faces with this texture.
+double drawnArea(const World& world, const std::string& texture);
+/// Null where there is none.
+const Entity* findEntity(const World& world, const std::string& className);
+bool hasDiagnostic(const BuildReport& report, const std::string& code);
+
 /// What the game finds at a point: its leaf's contents, and those of the leaf's brushes that hold it.
 Contents contentsAt(const World& world, const Tree& tree, const Vec3& point);
 

@@ -13,7 +13,7 @@ namespace mapc {
 namespace {
 
 /// What a count is shared out among, to find what uses it most.
-enum class Blame { Faces, Nodes, ClipNodes, Texinfos, Luxels, Pictures, Classes, ModelClasses, Nothing };
+enum class Blame { World, Faces, Nodes, ClipNodes, Texinfos, Luxels, Pictures, Classes, ModelClasses, Nothing };
 
 struct Counted {
   Usage usage;
@@ -46,12 +46,12 @@ std::vector<Counted> countsOf(const World& world, const Limits& limits) {
       {{"edges", countOf(world.edges), limits.edges}, Blame::Faces},
       {{"surface edges", countOf(world.surfaceEdges), limits.surfaceEdges}, Blame::Faces},
       {{"faces", countOf(world.faces), limits.faces}, Blame::Faces},
-      {{"world faces", world.models.front().faces.count, limits.worldFaces}, Blame::Faces},
+      {{"world faces", world.models.front().faces.count, limits.worldFaces}, Blame::World},
       {{"nodes", countOf(world.nodes), limits.nodes}, Blame::Nodes},
       {{"clip nodes", countOf(world.clipNodes), limits.clipNodes}, Blame::ClipNodes},
       {{"leaves", leaves.all, limits.leaves}, Blame::Nodes},
-      {{"world leaves", leaves.ofWorld, limits.worldLeaves}, Blame::Nodes},
-      {{"clusters", world.clusterCount(), limits.clusters}, Blame::Nodes},
+      {{"world leaves", leaves.ofWorld, limits.worldLeaves}, Blame::World},
+      {{"clusters", world.clusterCount(), limits.clusters}, Blame::World},
       {{"leaf faces", countOf(world.leafFaces), limits.leafFaces}, Blame::Faces},
       {{"leaf brushes", countOf(world.leafBrushes), limits.leafBrushes}, Blame::Faces},
       {{"texinfos", countOf(world.texinfos), limits.texinfos}, Blame::Texinfos},
@@ -68,7 +68,7 @@ std::vector<Counted> countsOf(const World& world, const Limits& limits) {
     counts.insert(counts.end(),
                   {{{"texture bytes", sizes.textures, limits.textureBytes}, Blame::Pictures},
                    {{"light bytes", sizes.light, limits.lightBytes}, Blame::Luxels},
-                   {{"vis bytes", sizes.visibility, limits.visBytes}, Blame::Nodes},
+                   {{"vis bytes", sizes.visibility, limits.visBytes}, Blame::World},
                    {{"entity bytes", countOf(writeEntities(world.entities)), limits.entityBytes}, Blame::Classes}});
   }
   std::erase_if(counts, [](const Counted& counted) { return counted.usage.limit == kNoLimit; });
@@ -92,8 +92,8 @@ void blameModel(const World& world, Blame blame, Diagnostic& error) {
   std::vector<bool> isCounted(blame == Blame::ClipNodes ? world.clipNodes.size() : world.nodes.size());
   std::vector<int> shares;
   double total = 0;
-  for (const World::Model& model : world.models) {
-    total += shares.emplace_back(blame == Blame::Faces   ? model.faces.count
+  for (const World::Model& model : std::span(world.models).first(blame == Blame::World ? 1 : world.models.size())) {
+    total += shares.emplace_back(blame <= Blame::Faces   ? model.faces.count
                                  : blame == Blame::Nodes ? countNodes(world.nodes, {&model.root, 1}, isCounted)
                                                          : countNodes(world.clipNodes, model.hulls, isCounted));
   }

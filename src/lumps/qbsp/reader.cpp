@@ -147,9 +147,10 @@ class Reader {
       }
       const StoredLeaf& stored = index == 0 ? StoredLeaf{.box = around} : leaves_[index];
       *at = TreeRef::toLeaf(countOf(world_.leaves));
+      const bool isSealing = hasAny(contentsOf(stored.contents), Contents::Sealing);
       const bool hasRow = index > 0 && index <= visLeaves;
       world_.leaves.push_back({contentsOf(stored.contents),
-                               hasRow ? index - 1 : kNoCluster,
+                               hasRow && (!isSealing || stored.row >= 0) ? index - 1 : kNoCluster,
                                0,
                                0,
                                stored.box,
@@ -157,7 +158,7 @@ class Reader {
                                {},
                                -1,
                                stored.sounds});
-      columns_.push_back(world_.leaves.back().cluster);
+      columns_.push_back(hasRow ? index - 1 : -1);
     }
   }
 
