@@ -139,7 +139,7 @@ TEST_CASE("a hull stops a box exactly where the brushes do") {
           // No invisible wall: a brush is there. No snag: the plane is one that the box can really move along and off.
           REQUIRE(gapAt(end) < kSlack);
           REQUIRE(gapAt(end - 0.5 * impact->normal) < 0);
-          from = end + kSlack * impact->normal;
+          from = end + random.between(0.5, 1) * kSlack * impact->normal;
           way -= way.dot(impact->normal) * impact->normal;
         }
       }
@@ -183,6 +183,8 @@ TEST_CASE("leaves agree with the brushes, and each exposed point has one face, o
       REQUIRE(tree.leaves[tree.leafAt(point - 0.5 * side.normal)].isSolid());
       const std::vector<int> faces = facesAt(world, point, side.normal);
       REQUIRE(faces.size() == 1);
+      // A face may poke a hair into the next leaf.
+      point += 0.2 * (centre(world.windingOf(world.faces[faces[0]])) - point).normalized();
       const auto isListedAt = [&](double height) {
         return std::ranges::count(world.leaves[tree.leafAt(point + height * side.normal)].faces.of(world.leafFaces),
                                   faces[0]) == 1;
