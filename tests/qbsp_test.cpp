@@ -151,7 +151,8 @@ TEST_CASE("a hull stops a box exactly where the brushes do") {
 TEST_CASE("leaves agree with the brushes, and each exposed point has one face, on a node, that fits a lightmap") {
   Workshop shop(GENERATE("quake", "goldsrc"));
   shop.options.stopAfter = Stage::Collision;
-  for (uint64_t seed = 100; seed < 115; ++seed) {
+  // In 2081 one level of detail hides a side of another, and in 2423 a full-size face is borderline at both ends.
+  for (const uint64_t seed : {100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 2081, 2423}) {
     CAPTURE(seed);
     Random random(seed);
     const Pile pile(random);
@@ -256,12 +257,16 @@ TEST_CASE("a leak in any hull is reported, with a point file") {
   CHECK(!std::filesystem::exists(shop.path("level.pts")));
 }
 
-TEST_CASE("Quake fills the part of a hull that no entity reaches, but not where a teleporter leads") {
+TEST_CASE("Quake fills the part of a hull that no entity reaches, but not a tight niche or where a teleporter leads") {
   const Workshop shop("quake");
   MapText map = plainRoom();
   map.addEntity("info_null", {-200, 0, 100});
   map.add(Solid::box({0, -256, 0}, {8, 256, 256}, "clip"));
   CHECK(isSolidInHull(shop.build(map), 1, {128, 0, 100}));
+  MapText niche = map;
+  niche.add(Solid::box({8, -256, 60}, {256, 256, 256}));
+  niche.addEntity("monster_wizard", {128, 0, 28});
+  CHECK(!isSolidInHull(shop.build(niche), 1, {128, 0, 27}));
   map.addEntity("info_teleport_destination", {128, 0, 0});
   CHECK(!isSolidInHull(shop.build(map), 1, {128, 0, 100}));
 }

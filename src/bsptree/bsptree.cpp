@@ -78,8 +78,8 @@ class TreeBuilder {
       : recipe_(recipe), isCarvingSky_(isCarvingSky) {
     std::vector<Bounds> boxes;
     for (const Brush& brush : recipe.brushes) {
-      const bool fills =
-          brush.level() <= recipe.detailLevel && hasAny(without(brush.contents, Contents::Illusion), Contents::Visible);
+      const bool fills = (recipe.detailFills || !brush.isDetail()) &&
+                         hasAny(without(brush.contents, Contents::Illusion), Contents::Visible);
       boxes.push_back(fills ? brush.bounds : Bounds());
     }
     structure_ = BoundsTree(boxes);
@@ -103,14 +103,7 @@ class TreeBuilder {
       branch->leaf.contents = contentsOf(region.cell);
       return branch;
     }
-    std::unique_ptr<Branch> branch =
-        fork(std::move(region), *plane, [&](Region half, int) { return grow(std::move(half), whole); });
-    const auto& [front, back] = branch->children;
-    if (front->isSealingLeaf() && back->isSealingLeaf() && front->leaf.contents == back->leaf.contents) {
-      branch->leaf = front->leaf;
-      branch->children = {};
-    }
-    return branch;
+    return fork(std::move(region), *plane, [&](Region half, int) { return grow(std::move(half), whole); });
   }
 
   /// Follows a finished tree down to its leaves, and grows on from there.
@@ -137,6 +130,12 @@ class TreeBuilder {
     } else {
       growSide(kFront);
       growSide(kBack);
+    }
+    const auto& [front, back] = branch->children;
+    if (front->isSealingLeaf() && back->isSealingLeaf() && front->leaf.contents == back->leaf.contents &&
+        front->leaf.cluster == back->leaf.cluster) {
+      branch->leaf = front->leaf;
+      branch->children = {};
     }
     return branch;
   }
@@ -190,33 +189,34 @@ TreeRef flatten(const Branch& branch, Tree& tree) {
   return TreeRef::toNode(index);
 }
 
+Tree treeOf(Branch root, const Bounds& bounds) {
+  if (!root.children[kFront]) {
+    // Engines start every walk at a node.
+    root.plane = {Vec3::UnitX(), bounds.min().x() + 1};
+    for (auto& child : root.children) child = std::make_unique<Branch>(Branch{root.bounds, {}, {}, root.leaf});
+  }
+  Tree tree;
+  tree.bounds = bounds;
+  tree.root = flatten(root, tree);
+  return tree;
+}
+
 Tree regrown(const Tree& tree, const TreeBuilder& builder) {
-  Tree finer;
-  finer.bounds = tree.bounds;
-  finer.root = flatten(*builder.regrow(tree, tree.root, builder.regionOf(tree.bounds)), finer);
-  return finer;
+  return treeOf(std::move(*builder.regrow(tree, tree.root, builder.regionOf(tree.bounds))), tree.bounds);
 }
 
 }  // namespace
 
 Tree buildTree(const TreeRecipe& recipe) {
-  Tree tree;
+  Bounds bounds;
   for (const Brush& brush : recipe.brushes) {
     // The box sways the choice of planes, which detail must not, and what is outside a sealed map is never seen.
-    if (!recipe.isInside || !brush.isDetail()) tree.bounds.extend(brush.bounds);
+    if (!recipe.isInside || !brush.isDetail()) bounds.extend(brush.bounds);
   }
-  if (tree.bounds.isEmpty()) tree.bounds.extend(Vec3::Zero());
-  tree.bounds = grown({tree.bounds.min().array().floor(), tree.bounds.max().array().ceil()}, kMargin);
-
+  if (bounds.isEmpty()) bounds.extend(Vec3::Zero());
+  bounds = grown({bounds.min().array().floor(), bounds.max().array().ceil()}, kMargin);
   const TreeBuilder builder(recipe);
-  const std::unique_ptr<Branch> root = builder.grow(builder.regionOf(tree.bounds), {});
-  if (!root->children[kFront]) {
-    // Engines start every walk at a node.
-    root->plane = {Vec3::UnitX(), tree.bounds.min().x() + 1};
-    for (auto& child : root->children) child = std::make_unique<Branch>(Branch{root->bounds, {}, {}, root->leaf});
-  }
-  tree.root = flatten(*root, tree);
-  return tree;
+  return treeOf(std::move(*builder.grow(builder.regionOf(bounds), {})), bounds);
 }
 
 Tree refineOpenLeaves(const Tree& tree, const TreeRecipe& recipe) { return regrown(tree, TreeBuilder(recipe)); }

@@ -23,12 +23,12 @@ struct TreeRecipe {
   std::span<const Polygon> surfaces = {};
   /// Planes that the designer wants cut, within these polygons' reach, before any other.
   std::span<const Polygon> hints = {};
-  /// The brushes of the model. Those up to `detailLevel` give leaves their contents.
+  /// The brushes of the model. They give leaves their contents.
   std::span<const Brush> brushes = {};
   /// Where set, a leaf is solid unless this holds for a point in it.
   InsideTest isInside = {};
   TreeGoal goal = TreeGoal::TightVisibility;
-  int detailLevel = 0;
+  bool detailFills = false;  ///< Else detail brushes give none.
 };
 
 // These spawn tasks: call them through Runner::execute.

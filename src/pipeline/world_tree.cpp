@@ -37,10 +37,10 @@ Tree withAllBrushes(Tree tree, const Level& level, const ModelPolygons& polygons
     const std::vector<Polygon> surfaces = those(
         polygons.detail, [&](const Polygon& polygon) { return level.brushes[polygon.brush].level() == detailLevel; });
     const std::vector<Polygon> hints = hintsAt(detailLevel, level, polygons);
-    // Until the last of it is in, a leaf may hold both a closed pocket and open space.
+    // Surfaces that later levels hide are gone, so until the last is in, a leaf may be only partly solid.
+    const bool isLast = detailLevel == *detailLevels.rbegin();
     tree = refineOpenLeaves(
-        tree, {surfaces, hints, worldBrushes(level), detailLevel == *detailLevels.rbegin() ? isInside : nullptr,
-               TreeGoal::FewNodes, detailLevel});
+        tree, {surfaces, hints, worldBrushes(level), isLast ? isInside : nullptr, TreeGoal::FewNodes, isLast});
   }
   return tree;
 }
@@ -73,10 +73,8 @@ Tree sealedWorldTree(const Level& level, ModelPolygons& polygons, const Tree& dr
     return hasAny(level.brushes[polygon.brush].contents, Contents::Solid);
   });
   if (solid.empty()) return withAllBrushes(std::move(tree), level, polygons, nullptr);
-  const Tree detailed = refineOpenLeaves(tree, {.surfaces = solid,
-                                                .brushes = worldBrushes(level),
-                                                .goal = TreeGoal::Draft,
-                                                .detailLevel = std::numeric_limits<int>::max()});
+  const Tree detailed = refineOpenLeaves(
+      tree, {.surfaces = solid, .brushes = worldBrushes(level), .goal = TreeGoal::Draft, .detailFills = true});
   const Interior reached = floodInterior(detailed, level.occupants);
   if (std::ranges::count(reached.isInside, true) == 0) return withAllBrushes(std::move(tree), level, polygons, nullptr);
   keepPolygonsFacing(reached, detailed, polygons.detail);

@@ -57,11 +57,11 @@ std::optional<Plane> lightmapCut(const Winding& face, const Projection& luxels, 
 
 std::optional<Plane> rescueCut(const Winding& stored, const Texinfo& texinfo, const Target& target) {
   for (size_t axis = 0; axis < 2 && texinfo.isLit(); ++axis) {
-    for (const Arithmetic arithmetic : {Arithmetic::Precise, Arithmetic::Floats}) {
-      const Range extent = luxelExtent(texinfo.texels[axis], stored, arithmetic);
-      if (extent.count > target.limits.lightmapSpan)
-        return planeAt(texinfo.luxels[axis], extent.first + extent.count / 2.0 + 0.25);
-    }
+    const Range extent = luxelExtent(texinfo.texels[axis], stored);
+    // Settling a doubt may take a row.
+    const int spare = extent == luxelExtent(texinfo.texels[axis], stored, Arithmetic::Floats) ? 0 : 1;
+    if (extent.count + spare > target.limits.lightmapSpan)
+      return planeAt(texinfo.luxels[axis], extent.first + extent.count / 2.0 + 0.25);
   }
   return std::nullopt;
 }
