@@ -131,6 +131,16 @@ TEST_CASE("GoldSrc's texture lights") {
        {listed, lamp({{"targetname", "a"}}), panel("func_wall", {{"style", "-3"}, {"targetname", "a"}})},
        {{kBelow, shown(kGlow + kFull), 32}}},
       {"a _tex that no face has", {lamp(), surface({})}, {{kBelow, shown(kFull)}}, "light-texture"},
+      {"a pool shines both ways, but not from where it lies on the floor",
+       {table("info_texlights", {{"!water", "100"}}),
+        {"func_water", {}, {}, {Solid::box({-256, -256, 0}, {256, 256, 8}, "!water")}}},
+       {{.at = kBelow, .byte = shown(100 * 0.7 * std::pow(128 / 255.0, 1.76)), .within = 3}}},
+      // The light fills nearly the upper half of its view.
+      {"the rim of a recessed light",
+       {surface({{"_scale", "0.1"}}),
+        panel(),
+        {"func_wall", {}, {}, {Solid::box({16, -16, 125}, {24, 16, 129}, "black")}}},
+       {{.at = {16, 0, 128}, .byte = shown(70 * 0.47), .normal = -Vec3::UnitX(), .within = 8}}},
       // A square of side 384 at a height of 128 fills 0.736 of the view.
       {"a wide light",
        {table("info_texlights", {{"white", "100"}}),
@@ -151,6 +161,14 @@ TEST_CASE("GoldSrc's shadows") {
       {"and so does its water", {lamp(), slab("func_group", {}, "!water")}, {{kBelow, 0}}},
       {"an entity does not", {lamp(), slab("func_wall")}, {{kBelow, shown(kFull)}}},
       {"zhlt_lightflags", {lamp(), slab("func_wall", {opaque})}, {{kBelow, 0}}},
+      {"each user of a model",
+       {lamp(),
+        {"func_wall",
+         {opaque, named},
+         {},
+         {Solid::box({-232, -32, 60}, {-168, 32, 68}, "black"), Solid::box({-204, -4, 60}, {-196, 4, 68}, "ORIGIN")}},
+        {"func_wall", {opaque, {"zhlt_usemodel", "door"}}, {0, 0, 64}}},
+       {{kBelow, 0}}},
       {"what is inside it", {lamp(), within("2")}, {{kBelow, 0}}},
       {"unless it is not solid", {lamp(), within("10")}, {{kBelow, shown(kFull)}}},
       {"a cut-out",
@@ -267,7 +285,7 @@ TEST_CASE("Smaller pieces make a near texture light's shadow softer") {
   Workshop shop("goldsrc");
   addLightTextures(shop);
   // The post hides the middle of the light from the floor under it, but not its corners.
-  const Thing post{"func_detail", {}, {}, {Solid::box({-4, -4, 120}, {4, 4, 124}, "black")}};
+  const Thing post{"func_detail", {}, {}, {Solid::box({-8, -8, 100}, {8, 8, 104}, "black")}};
   const auto lightWith = [&](const Keys& keys, const Keys& scales = {}) {
     Thing light{"light_surface", keys, {0, 0, 100}};
     light.keys.insert(light.keys.end(), {{"_tex", "white"}, {"_light", "1000"}});
@@ -275,8 +293,8 @@ TEST_CASE("Smaller pieces make a near texture light's shadow softer") {
     return byteAt(shop.build(roomWith({light, wide, post, table("info_chopscale", scales)})), {kBelow});
   };
   CHECK(lightWith({}) > shown(3 * kGlow));
-  CHECK(lightWith({{"_chop", "64"}}) == 0);
-  CHECK(lightWith({}, {{"white", "2"}}) == 0);
+  CHECK(lightWith({{"_chop", "64"}}) < shown(kGlow));
+  CHECK(lightWith({}, {{"white", "2"}}) < shown(kGlow));
 }
 
 TEST_CASE("GoldSrc's compiler entities become lights that the game knows") {

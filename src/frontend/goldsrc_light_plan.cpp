@@ -65,6 +65,12 @@ class GoldSrcPlanner {
     const std::vector<const Entity*> entities = world_.modelEntities();
     for (int model = 0; model < countOf(world_.models); ++model)
       addModel(model, entities[model] != nullptr ? *entities[model] : Entity());
+    for (const Entity& entity : world_.entities) {
+      const int model = entity.brushModel().value_or(0);
+      if (model <= 0 || model >= countOf(entities) || entities[model] == &entity) continue;
+      if (const ModelCopy copy = standingOf(model, entity); copy.shadow.falls != Shadow::Falls::Nowhere)
+        plan_.modelCopies.push_back(copy);
+    }
     return std::move(plan_);
   }
 
@@ -178,24 +184,31 @@ class GoldSrcPlanner {
     return place != nullptr ? Vec3(place->origin() - ((model.min + model.max) / 2).cast<double>()) : entity.origin();
   }
 
-  void addModel(int model, const Entity& entity) {
-    const EntityKeys keys(entity, diagnostics_);
-    const auto flags = static_cast<int>(numberOf(keys, "zhlt_lightflags", 0, 0, 255));
+  /// Where an entity puts its model, and what shadow that casts.
+  ModelCopy standingOf(int model, const Entity& entity) {
+    const auto flags = static_cast<int>(numberOf({entity, diagnostics_}, "zhlt_lightflags", 0, 0, 255));
     const bool isOpaque = model == 0 || (flags & kOpaque) != 0;
-    const std::optional<int> bounceStyle = styleFrom("light_bounce", entity);
     Shadow shadow{.model = model, .stopsOtherStyles = true};
     if (isOpaque) shadow.falls = Shadow::Falls::Everywhere;
     if (isOpaque && model > 0) {
       shadow.tint = sharesOf(entity, "zhlt_customshadow", diagnostics_).value_or(Rgb::Zero());
       if ((shadow.tint == 0).all()) shadow.style = styleFrom("light_shadow", entity).value_or(0);
     }
-    shadow.stopsBounce = isOpaque ? (shadow.tint == 0).all() : bounceStyle.has_value();
-    const bool reflects = bounceStyle || shadow.isPlain();
+    shadow.stopsBounce = isOpaque ? (shadow.tint == 0).all() : styleFrom("light_bounce", entity).has_value();
 
-    ModelRules& rules = plan_.models.emplace_back();
+    ModelRules rules;
     if (model > 0) rules.placement.translate(offsetOf(entity, world_.models[model]));
     rules.buries = shadow.isPlain() && (flags & kNotSolid) == 0;
     rules.hiddenSidesCast = model == 0;
+    return {shadow, rules};
+  }
+
+  void addModel(int model, const Entity& entity) {
+    const EntityKeys keys(entity, diagnostics_);
+    const auto [shadow, rules] = standingOf(model, entity);
+    plan_.models.push_back(rules);
+    const std::optional<int> bounceStyle = styleFrom("light_bounce", entity);
+    const bool reflects = bounceStyle || shadow.isPlain();
 
     const float minLight = numberOf(keys, "_minlight", 0, 0, 1);
     const int style = model > 0 ? goldSrcStyleOf(entity, diagnostics_) : 0;

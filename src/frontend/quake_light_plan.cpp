@@ -72,6 +72,8 @@ OwnerRules ownerRules(const Entity& owner, int model, const World& world, Diagno
   FaceRules& face = rules.face;
   face.shadow = shadowOf(keys, model, world, diagnostics);
   face.reception.model = model;
+  // Each bounce lamp is a point, whose light changes faster than that of a whole face would.
+  face.patchScale = 0.75F;
   face.reception.channels = keys.isOn({"lightignore"}) ? 0 : face.shadow.channels;
   face.smoothing = smoothingOf(keys, global);
   face.canBeRaised = keys.integer({"minlight"}) != -1;

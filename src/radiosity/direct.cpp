@@ -23,14 +23,17 @@ Vec2f footprintPoint(int lane) {
 Bounds sampledBounds(const Receiver& receiver) { return grown(receiver.bounds, receiver.luxelSize() + kSampleLift); }
 
 /// Whether the light would show on the receiver if nothing were in the way.
-bool isBright(const Light& light, const Receiver& receiver, const Bounds& sampled) {
+bool isBright(const Light& light, const Receiver& receiver, const Bounds& sampled,
+              std::span<const Vec3f> outline = {}) {
   const Reception& reception = receiver.rules->reception;
   if (light.kind == Light::Kind::Sky || (light.channels & reception.channels) == 0) return false;
   if (!receiver.isSmooth() && !reception.isTwoSided) {
     // Light that wraps still gets to a wall that it runs along.
     const Vec3f toLight =
         light.kind == Light::Kind::Sun ? Vec3f(-light.direction) : Vec3f(light.origin - receiver.corner);
-    if (toLight.dot(receiver.normal) <= (light.horizon < 0 ? -0.01F : 0)) return false;
+    const auto isInFront = [&](const Vec3f& point) { return (point - receiver.corner).dot(receiver.normal) > 0; };
+    if (toLight.dot(receiver.normal) <= (light.horizon < 0 ? -0.01F : 0) && std::ranges::none_of(outline, isInFront))
+      return false;
   }
   return weightBound(light, sampled) * light.intensity.maxCoeff() > kFaintest;
 }
@@ -48,11 +51,11 @@ class FaceLighter {
     lightmap_.luxelsOf(0, receiver);
   }
 
-  void add(const Light& light) {
+  void add(const Light& light, std::span<const Vec3f> outline = {}) {
     bool anyLit = false;
     bool anyShadowed = false;
     for (size_t i = 0; i < tiles_.size(); ++i) {
-      lanes_[i] = shine(scene_, light, tiles_[i].block, weights_[i]);
+      lanes_[i] = shine(scene_, light, tiles_[i].block, weights_[i], SunPart::Rim, outline);
       const LaneMask lit = lanes_[i].reached | lanes_[i].filtered;
       anyLit |= lit != 0;
       if (light.dirt.scale > 0) {
@@ -80,9 +83,9 @@ class FaceLighter {
       });
     }
     if (light.isOneOfMany) return;
-    const float near = light.kind == Light::Kind::Sun ? 0 : kNearLight * receiver_.luxelSize();
+    const float near = light.kind == Light::Kind::Sun || !outline.empty() ? 0 : kNearLight * receiver_.luxelSize();
     if (anyShadowed || receiver_.bounds.exteriorDistance(light.origin.cast<double>()) < near)
-      noteShadowEdges(light, near);
+      noteShadowEdges(light, outline, near);
   }
 
   Lightmap finish(float softenAbove) && {
@@ -102,6 +105,7 @@ class FaceLighter {
  private:
   struct ShadowEdge {
     const Light* light;
+    std::span<const Vec3f> outline;
     int luxel;
     float step;                            ///< The greatest weight of any lit luxel here: how much is at stake.
     std::array<float, kMostMaps> weights;  ///< What the luxel got so far,
@@ -115,7 +119,7 @@ class FaceLighter {
   }
 
   /// Notes the luxels that have both lit and unlit ones about them, and those within `near` of the light.
-  void noteShadowEdges(const Light& light, float near) {
+  void noteShadowEdges(const Light& light, std::span<const Vec3f> outline, float near) {
     // A wide sun is first tried at a different point of its rim from each luxel. Where its shadow is partial,
     // some luxel of any few disagrees with the rest.
     const int reach = light.spread > 0 ? 2 : 1;
@@ -144,7 +148,7 @@ class FaceLighter {
       }
       const int luxel = tiles_[tile].luxels[lane];
       if (most <= 0 || (least >= 0 && (samples_.positions[luxel] - light.origin).squaredNorm() >= near * near)) return;
-      ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, luxel, most, {}, {}});
+      ShadowEdge& edge = edges_.emplace_back(ShadowEdge{&light, outline, luxel, most, {}, {}});
       if ((lanes_[tile].filtered >> lane & 1) != 0) edge.filter = weights_[tile].filters[lane];
       if (*at > 0 || edge.filter) {
         for (int map = 0; map < receiver_.maps; ++map) edge.weights[map] = weights_[tile].maps[map][lane];
@@ -181,7 +185,7 @@ class FaceLighter {
     LightWeights weights;
     std::array<float, kMostMaps> sums{};
     for (const SunPart part : {SunPart::FirstHalf, SunPart::SecondHalf}) {
-      const LitLanes lanes = shine(scene_, light, footprint, weights, part);
+      const LitLanes lanes = shine(scene_, light, footprint, weights, part, edge.outline);
       forEachBitOfWord(lanes.reached, [&](int lane) {
         for (int map = 0; map < receiver_.maps; ++map) sums[map] += weights.maps[map][lane];
       });
@@ -210,6 +214,11 @@ class FaceLighter {
 };
 
 }  // namespace
+
+std::span<const Rgb> Lightmap::find(int style) const {
+  const auto found = std::ranges::find(layers, style, &StyleLayer::style);
+  return found != layers.end() ? found->luxels : std::span<const Rgb>();
+}
 
 std::vector<Rgb>& Lightmap::luxelsOf(int style, const Receiver& receiver) {
   const auto found = std::ranges::find(layers, style, &StyleLayer::style);
@@ -258,9 +267,9 @@ Lightmap DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples
     const auto isSeen = [&](int from) {
       return std::ranges::any_of(receiver.clusters, [&](int cluster) { return sees(from, cluster); });
     };
-    if (isBright(node.light, receiver, sampled) &&
+    if (isBright(node.light, receiver, sampled, node.outline) &&
         (receiver.seesAll || std::ranges::any_of(merged_.clustersOf(node), isSeen)))
-      lighter.add(node.light);
+      lighter.add(node.light, node.outline);
   });
   return std::move(lighter).finish(softenAbove_);
 }

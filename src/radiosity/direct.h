@@ -20,6 +20,8 @@ struct StyleLayer {
 struct Lightmap {
   std::vector<StyleLayer> layers;
 
+  /// Empty where the style has no layer.
+  [[nodiscard]] std::span<const Rgb> find(int style) const;
   /// Adds a black layer where the style has none yet.
   std::vector<Rgb>& luxelsOf(int style, const Receiver& receiver);
 };

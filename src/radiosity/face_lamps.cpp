@@ -87,22 +87,25 @@ void FaceLamps::divide(std::span<int> patches) {
   divide(patches.subspan(half));
 }
 
-FaceLamps::Lit FaceLamps::lampsLitBy(std::span<const Rgb> arriving, bool isDirect) const {
+Rgb FaceLamps::meanOn(int receiver, std::span<const Rgb> perPatch) const {
+  const Range own = patches_.gridOf(receiver).patches;
+  Rgb sum = Rgb::Zero();
+  float total = 1e-9F;
+  for (int patch = own.first; patch < own.end(); ++patch) {
+    sum += patches_.all()[patch].area * perPatch[patch];
+    total += patches_.all()[patch].area;
+  }
+  return sum / total;
+}
+
+FaceLamps::Lit FaceLamps::lampsLitBy(std::span<const Rgb> means) const {
   const FaceLampBounce& rules = *scene_.plan.faceLamps;
   Lit lit;
   lit.byCluster.resize(scene_.world.visibility.pvs.rows() + 1);
   for (int i = 0; i < countOf(faces_); ++i) {
     const Receiver& receiver = scene_.receivers[i];
-    const Range own = patches_.gridOf(i).patches;
-    Rgb sum = Rgb::Zero();
-    float total = 1e-9F;
-    for (int patch = own.first; patch < own.end(); ++patch) {
-      sum += patches_.all()[patch].area * arriving[patch];
-      total += patches_.all()[patch].area;
-    }
     const Face& face = faces_[i];
-    const Rgb intensity =
-        sum / total * (isDirect ? 1 : face.clean) * face.size * receiver.reflectivity * rules.lamp.intensity;
+    const Rgb intensity = means[i] * face.size * receiver.reflectivity * rules.lamp.intensity;
     if (intensity.maxCoeff() <= 0) continue;
     lit.byCluster[face.cluster + 1].push_back({face.middle, receiver.normal, intensity,
                                                intensity.maxCoeff() / (rules.faintest * rules.lamp.falloff.quadratic)});
@@ -180,15 +183,16 @@ void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const
   for (int lane = 0; lane < countOf(members); ++lane) received[members[lane]] = sums[lane];
 }
 
-std::vector<PatchLight> FaceLamps::bounce(std::span<const Rgb> direct, int bounces, Runner& runner) const {
-  std::vector<PatchLight> light(direct.size());
-  std::vector<Rgb> received(direct.size(), Rgb::Zero());
+std::vector<PatchLight> FaceLamps::bounce(std::vector<Rgb> means, int bounces, Runner& runner) const {
+  std::vector<PatchLight> light(patches_.all().size());
+  std::vector<Rgb> received(light.size(), Rgb::Zero());
   for (int bounce = 0; bounce < bounces; ++bounce) {
-    const Lit lit = lampsLitBy(bounce == 0 ? direct : received, bounce == 0);
+    const Lit lit = lampsLitBy(means);
     if (std::ranges::all_of(lit.byCluster, [](const auto& lamps) { return lamps.empty(); })) break;
     runner.forEach("bounce", countOf(groups_), [&](int group) { gather(group, lit, received); },
                    {1.0 * bounce / bounces, (bounce + 1.0) / bounces});
     for (size_t i = 0; i < light.size(); ++i) light[i].flat.head<3>() += received[i];
+    for (int i = 0; i < countOf(means); ++i) means[i] = faces_[i].clean * meanOn(i, received);
   }
   return light;
 }

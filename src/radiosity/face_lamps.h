@@ -13,15 +13,16 @@ class FaceLamps {
   /// Each patch traces to about `lampsPerPatch` lamps.
   FaceLamps(const LitScene& scene, const Patches& patches, std::span<const LuxelSamples> samples, int lampsPerPatch);
 
-  /// What reaches each patch in all, from the `direct` light on each.
-  [[nodiscard]] std::vector<PatchLight> bounce(std::span<const Rgb> direct, int bounces, Runner& runner) const;
+  /// What reaches each patch in all, from the mean direct light on each receiver.
+  [[nodiscard]] std::vector<PatchLight> bounce(std::vector<Rgb> means, int bounces, Runner& runner) const;
 
  private:
   /// The lamps that are lit, by cluster.
   struct Lit;
 
   void divide(std::span<int> patches);
-  [[nodiscard]] Lit lampsLitBy(std::span<const Rgb> arriving, bool isDirect) const;
+  [[nodiscard]] Lit lampsLitBy(std::span<const Rgb> means) const;
+  [[nodiscard]] Rgb meanOn(int receiver, std::span<const Rgb> perPatch) const;
   void gather(int group, const Lit& lit, std::span<Rgb> received) const;
 
   struct Face {

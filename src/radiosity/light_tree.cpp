@@ -15,20 +15,21 @@ constexpr double kWide = 1.2;
 constexpr double kWeak = 0.004;
 
 /// Only pieces that are alike in this can be merged.
-auto kindOf(const Light& piece) {
+auto kindOf(const GlowPiece& glow) {
+  const Light& piece = glow.light;
   const Eigen::Array3i facing = (piece.direction.array() * 4).round().cast<int>();
   return std::tuple(piece.style, piece.cosInner, piece.cosOuter, facing.x(), facing.y(), facing.z());
 }
 
-Light merged(std::span<const Light> pieces) {
-  Light sum = pieces.front();
+Light merged(std::span<const GlowPiece> pieces) {
+  Light sum = pieces.front().light;
   if (pieces.size() == 1) return sum;
   Vec3 middle = Vec3::Zero();
   double power = 0;
   sum.intensity.setZero();
   sum.direction.setZero();
   sum.area = 0;
-  for (const Light& piece : pieces) {
+  for (const auto& [piece, outline] : pieces) {
     middle += piece.intensity.sum() * piece.origin.cast<double>();
     power += piece.intensity.sum();
     sum.direction += piece.intensity.sum() * piece.direction;
@@ -38,8 +39,8 @@ Light merged(std::span<const Light> pieces) {
   sum.direction.stableNormalize();
   sum.origin = (middle / power).cast<float>();
   // The middle of scattered pieces may be anywhere, such as in a wall.
-  const Light& nearest = *std::ranges::min_element(
-      pieces, {}, [&](const Light& piece) { return (piece.origin - sum.origin).squaredNorm(); });
+  const auto distance = [&](const GlowPiece& piece) { return (piece.light.origin - sum.origin).squaredNorm(); };
+  const Light& nearest = std::ranges::min_element(pieces, {}, distance)->light;
   const Vec3f offset = sum.origin - nearest.origin;
   if (offset.squaredNorm() > 0.6F * nearest.area || std::abs(offset.dot(nearest.direction)) > 0.05F)
     sum.origin = nearest.origin;
@@ -48,30 +49,33 @@ Light merged(std::span<const Light> pieces) {
 
 }  // namespace
 
-LightTree::LightTree(std::vector<Light> pieces) {
+LightTree::LightTree(std::vector<GlowPiece> pieces) {
   std::ranges::stable_sort(pieces, {}, kindOf);
   nodes_.reserve(2 * pieces.size());
   for (int first = 0, end = 0; first < countOf(pieces); first = end) {
     while (end < countOf(pieces) && kindOf(pieces[end]) == kindOf(pieces[first])) ++end;
     build(std::span(pieces).subspan(first, end - first), first);
   }
-  for (const Light& piece : pieces) clusters_.push_back(piece.cluster);
+  for (const GlowPiece& piece : pieces) clusters_.push_back(piece.light.cluster);
 }
 
-void LightTree::build(std::span<Light> pieces, int first) {
+void LightTree::build(std::span<GlowPiece> pieces, int first) {
   Bounds bounds;
-  for (const Light& piece : pieces) bounds.extend(piece.origin.cast<double>());
+  for (const GlowPiece& piece : pieces) bounds.extend(piece.light.origin.cast<double>());
   const size_t index = nodes_.size();
-  nodes_.push_back({merged(pieces), bounds, {first, countOf(pieces)}, 0});
+  nodes_.push_back({merged(pieces), {}, bounds, {first, countOf(pieces)}, 0});
   if (pieces.size() > 1) {
     // Cutting space in half, and not the list, keeps separate lamps apart.
     int axis = 0;
     bounds.sizes().maxCoeff(&axis);
-    const auto upper = std::stable_partition(
-        pieces.begin(), pieces.end(), [&](const Light& piece) { return piece.origin[axis] < bounds.center()[axis]; });
+    const auto upper = std::stable_partition(pieces.begin(), pieces.end(), [&](const GlowPiece& piece) {
+      return piece.light.origin[axis] < bounds.center()[axis];
+    });
     const size_t lower = upper == pieces.begin() || upper == pieces.end() ? pieces.size() / 2 : upper - pieces.begin();
     build(pieces.first(lower), first);
     build(pieces.subspan(lower), first + static_cast<int>(lower));
+  } else {
+    nodes_[index].outline = std::move(pieces.front().outline);
   }
   nodes_[index].next = countOf(nodes_);
 }

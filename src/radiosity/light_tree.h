@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "radiosity/scene.h"
+#include "radiosity/surface_lights.h"
 
 namespace mapc {
 
@@ -11,13 +11,14 @@ namespace mapc {
 class LightTree {
  public:
   struct Node {
-    Light light;  ///< All that is below it.
+    Light light;                 ///< All that is below it.
+    std::vector<Vec3f> outline;  ///< Only of a single piece.
     Bounds bounds;
     Range pieces;
     int next;  ///< The first node that is not below this one.
   };
 
-  explicit LightTree(std::vector<Light> pieces);
+  explicit LightTree(std::vector<GlowPiece> pieces);
 
   [[nodiscard]] std::span<const int> clustersOf(const Node& node) const { return node.pieces.of(clusters_); }
 
@@ -33,7 +34,7 @@ class LightTree {
   }
 
  private:
-  void build(std::span<Light> pieces, int first);
+  void build(std::span<GlowPiece> pieces, int first);
   static bool countsAsOne(const Node& node, const Bounds& box);
 
   std::vector<Node> nodes_;    ///< In depth-first order, tree after tree.

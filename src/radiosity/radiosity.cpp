@@ -29,13 +29,16 @@ struct Effort {
 constexpr std::array kEfforts{
     Effort{12, 16, 8, 0.25F, 64, 32, std::numeric_limits<float>::max()},  // fast
     Effort{4, 32, 32, 0.11F, 320, 128, 0.08F},                            // normal
-    Effort{3, 128, 32, 0.05F, 1280, 512, 0.02F},                           // final
+    Effort{3, 128, 32, 0.05F, 1280, 512, 0.02F},                          // final
 };
 
 /// A face gets no lightmap in a style for the sake of less bounced light than this.
-constexpr float kFaintestBounce = 1.0F / 512;
+constexpr float kFaintestBounce = 1.0F / 8192;
 
-std::vector<Light> placedLights(const LitScene& scene, std::vector<Light> lights) {
+std::vector<Light> singleLights(const LitScene& scene) {
+  std::vector<Light> lights = scene.plan.lights;
+  if (scene.plan.listsLights)
+    std::ranges::transform(surfaceLights(scene), std::back_inserter(lights), &GlowPiece::light);
   for (Light& light : lights) {
     light.cluster = scene.clusterLitFrom(light.origin);
     // The game passes over a light in no cluster, and the sun's entity may be anywhere.
@@ -45,17 +48,12 @@ std::vector<Light> placedLights(const LitScene& scene, std::vector<Light> lights
   return lights;
 }
 
-std::vector<Light> singleLights(const LitScene& scene) {
-  std::vector<Light> lights = scene.plan.lights;
-  if (scene.plan.listsLights) std::ranges::copy(surfaceLights(scene), std::back_inserter(lights));
-  return placedLights(scene, std::move(lights));
-}
-
 LightTree mergedLights(const LitScene& scene) {
   if (scene.plan.listsLights) return LightTree({});
-  std::vector<Light> pieces = surfaceLights(scene);
-  std::erase_if(pieces, [&](const Light& piece) { return scene.isBuried(piece.origin); });
-  return LightTree(placedLights(scene, std::move(pieces)));
+  std::vector<GlowPiece> pieces = surfaceLights(scene);
+  std::erase_if(pieces, [&](const GlowPiece& piece) { return scene.isBuried(piece.light.origin); });
+  for (GlowPiece& piece : pieces) piece.light.cluster = scene.clusterLitFrom(piece.light.origin);
+  return LightTree(std::move(pieces));
 }
 
 class Baker {
@@ -130,13 +128,29 @@ class Baker {
   std::vector<Rgb> directIn(int style, const Patches& patches) {
     std::vector<Rgb> arriving(patches.all().size(), Rgb::Zero());
     forEachReceiver("", [&](int i, const Receiver& receiver) {
-      const auto layer = std::ranges::find(lightmaps_[i].layers, style, &StyleLayer::style);
-      if (layer != lightmaps_[i].layers.end()) patches.average(i, samples_[i], layer->luxels, arriving);
+      if (const std::span<const Rgb> luxels = lightmaps_[i].find(style); !luxels.empty())
+        patches.average(i, samples_[i], luxels, arriving);
       if (style == 0 || receiver.rules->bounceStyle != style) return;
       const Range own = patches.gridOf(i).patches;
       for (int patch = own.first; patch < own.end(); ++patch) arriving[patch] += steady_[patch];
     });
     return arriving;
+  }
+
+  /// Per receiver, over its sampled luxels.
+  std::vector<Rgb> meanDirectIn(int style) {
+    std::vector<Rgb> means(lightmaps_.size(), Rgb::Zero());
+    forEachReceiver("", [&](int i, const Receiver& receiver) {
+      const std::span<const Rgb> luxels = lightmaps_[i].find(style);
+      float sampled = 0;
+      for (int luxel = 0; luxel < receiver.luxelCount() && !luxels.empty(); ++luxel) {
+        if (!samples_[i].isSampled(luxel)) continue;
+        means[i] += luxels[luxel];
+        ++sampled;
+      }
+      means[i] /= std::max(sampled, 1.0F);
+    });
+    return means;
   }
 
   void bounce() {
@@ -153,7 +167,7 @@ class Baker {
       const PrimaryLight primary{arriving, skyOf(style), style};
       std::vector<PatchLight> indirect;
       if (lamps) {
-        indirect = lamps->bounce(arriving, plan_.bounces.value_or(1), runner_);
+        indirect = lamps->bounce(meanDirectIn(style), plan_.bounces.value_or(1), runner_);
       } else if (transfers) {
         const std::vector<Indirect> sent = bounceLight(scene_, patches, *transfers, primary, plan_.bounces, runner_);
         indirect = gatherFinally(scene_, patches, *transfers, primary, sent, effort_.noise, runner_);

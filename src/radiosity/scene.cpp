@@ -23,6 +23,11 @@ Projection moved(Projection projection, const Eigen::Isometry3d& placement) {
   return projection;
 }
 
+Winding moved(Winding winding, const Eigen::Isometry3d& placement) {
+  for (Vec3& point : winding) point = placement * point;
+  return winding;
+}
+
 }  // namespace
 
 bool ShadowBrush::buries(const Vec3f& point) const {
@@ -50,8 +55,9 @@ LitScene::LitScene(const World& source, const LightPlan& lightPlan)
   std::vector<Bounds> boxes;
   for (int model = 0; model < countOf(world.models); ++model) {
     if (!plan.models[model].buries && !plan.models[model].hiddenSidesCast) continue;
-    world.brushes.empty() ? addCells(model, boxes) : addBrushes(model, boxes);
+    world.brushes.empty() ? addCells(model, plan.models[model], boxes) : addBrushes(model, boxes);
   }
+  for (const ModelCopy& copy : plan.modelCopies) addCells(copy.shadow.model, copy.rules, boxes);
   brushTree_ = BoundsTree(boxes);
 
   const std::vector<Vec3f> normals = cornerNormalsOf(world, plan);
@@ -70,6 +76,7 @@ LitScene::LitScene(const World& source, const LightPlan& lightPlan)
     receivers[front].twin = countOf(receivers);
     receivers.push_back(receivers[front].turnedRound());
   }
+  for (const ModelCopy& copy : plan.modelCopies) addCopy(copy);
   addProps();
   rays.commit();
   screens.commit();
@@ -124,8 +131,7 @@ void LitScene::addBrushes(int model, std::vector<Bounds>& boxes) {
   }
 }
 
-void LitScene::addCells(int model, std::vector<Bounds>& boxes) {
-  const ModelRules& rules = plan.models[model];
+void LitScene::addCells(int model, const ModelRules& rules, std::vector<Bounds>& boxes) {
   std::optional<HiddenSides> hidden;
   if (rules.hiddenSidesCast) hidden.emplace(world, tree, world.models[model]);
   std::vector<Plane> planes;
@@ -135,8 +141,7 @@ void LitScene::addCells(int model, std::vector<Bounds>& boxes) {
       planes.push_back(side.plane.moved(rules.placement));
       if (!hidden) continue;
       hidden->forEachOn(side, [&](int leaf, Winding piece) {
-        for (Vec3& point : piece) point = rules.placement * point;
-        addHiddenSide(std::move(piece), planes.back().normal, isSkyCell ? kSky : kBlack);
+        addHiddenSide(moved(std::move(piece), rules.placement), planes.back().normal, isSkyCell ? kSky : kBlack);
         if (isSkyCell && model == 0 && tree.leaves[leaf].cluster >= 0) skyClusters.push_back(tree.leaves[leaf].cluster);
       });
     }
@@ -155,11 +160,24 @@ void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormal
     tag = countOf(receivers);
     winding = receivers.emplace_back(world, plan, index, cornerNormals).winding;
   } else {
-    winding = world.windingOf(face);
-    for (Vec3& point : winding) point = placement * point;
+    winding = moved(world.windingOf(face), placement);
   }
+  addShadow(face, std::move(winding), placement, rules.shadow, tag);
+}
 
-  const Shadow& shadow = rules.shadow;
+void LitScene::addCopy(const ModelCopy& copy) {
+  const Range faces = world.models[copy.shadow.model].faces;
+  Shadow shadow = copy.shadow;
+  for (int index = faces.first; index < faces.end(); ++index) {
+    const World::Face& face = world.faces[index];
+    shadow.isCutOut = plan.faces[index].shadow.isCutOut;
+    addShadow(face, moved(world.windingOf(face), copy.rules.placement), copy.rules.placement, shadow, kBlack);
+  }
+}
+
+void LitScene::addShadow(const World::Face& face, Winding winding, const Eigen::Isometry3d& placement,
+                         const Shadow& shadow, int tag) {
+  const Texinfo& texinfo = world.texinfos[face.texinfo];
   if (shadow.falls == Shadow::Falls::Nowhere && !shadow.stopsBounce) return;
   const Vec3 normal = world.plane(face.plane).moved(placement).normal;
   // A face does not say what its brush was made of; what is just behind it does.

@@ -67,10 +67,14 @@ class LitScene {
 
  private:
   void addBrushes(int model, std::vector<Bounds>& boxes);
-  void addCells(int model, std::vector<Bounds>& boxes);
+  void addCells(int model, const ModelRules& rules, std::vector<Bounds>& boxes);
   void addSolid(std::span<const Plane> planes, const Bounds& bounds, bool isCell, std::vector<Bounds>& boxes);
   void addHiddenSide(Winding side, const Vec3& normal, int tag);
   void addFace(int index, int model, std::span<const Vec3f> cornerNormals);
+  /// `winding` is where `placement` puts the face.
+  void addShadow(const World::Face& face, Winding winding, const Eigen::Isometry3d& placement, const Shadow& shadow,
+                 int tag);
+  void addCopy(const ModelCopy& copy);
   void addProps();
   void findClusters();
 

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "radiosity/near_glow.h"
 #include "world/texels.h"
 
 namespace mapc {
@@ -66,10 +67,11 @@ void project(const LitScene& scene, const Light& light, const RayPacket& rays, L
 
 }  // namespace
 
-LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
-               SunPart part) {
+LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights, SunPart part,
+               std::span<const Vec3f> outline) {
   RayPacket rays;
-  const LaneMask facing = weighLight(light, block, weights, rays);
+  LaneMask facing = weighLight(light, block, weights, rays);
+  if (!outline.empty()) facing = weighNearGlow(light, outline, block, facing, weights, rays);
   if (facing == 0) return {0, 0};
   LitLanes lanes{facing, facing};
   if (light.kind == Light::Kind::Sun) {

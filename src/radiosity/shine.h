@@ -14,8 +14,8 @@ struct LitLanes {
 /// Which points of a wide sun the lanes look at.
 enum class SunPart { Rim, FirstHalf, SecondHalf };
 
-/// Weighs a light at some samples, and traces its shadows.
+/// Weighs a light at some samples, and traces its shadows. A surface light may come with its outline.
 LitLanes shine(const LitScene& scene, const Light& light, const SampleBlock& block, LightWeights& weights,
-               SunPart part = SunPart::Rim);
+               SunPart part = SunPart::Rim, std::span<const Vec3f> outline = {});
 
 }  // namespace mapc

@@ -26,14 +26,16 @@ std::vector<Cell> cellsOf(const World& world, Receiver piece) {
 
 }  // namespace
 
-std::vector<Light> surfaceLights(const LitScene& scene) {
-  std::vector<Light> lights;
+std::vector<GlowPiece> surfaceLights(const LitScene& scene) {
+  std::vector<GlowPiece> lights;
   for (int face = 0; face < countOf(scene.world.faces); ++face) {
     const Glow& glow = scene.plan.faces[face].glow;
     if ((glow.colour <= 0).all() || scene.world.faces[face].edges.count < 3) continue;
     const Receiver surface(scene.world, scene.plan, face, {});
     for (const Cell& cell : cellsOf(scene.world, surface)) {
       if (cell.winding.empty()) continue;
+      // The underside of a pool that lies on the floor must not shine up through the pool.
+      if (glow.isTwoSided && scene.isBuried(centre(cell.winding).cast<float>() + kLift * surface.normal)) continue;
       Light light;
       light.kind = Light::Kind::Surface;
       light.area = static_cast<float>(area(cell.winding));
@@ -45,7 +47,9 @@ std::vector<Light> surfaceLights(const LitScene& scene) {
       for (int side = 0; side < (glow.isTwoSided ? 2 : 1) && light.intensity.maxCoeff() > 0; ++side) {
         light.direction = side == 0 ? surface.normal : -surface.normal;
         light.origin = centre(cell.winding).cast<float>() + kLift * light.direction;
-        lights.push_back(light);
+        std::vector<Vec3f>& outline = lights.emplace_back(GlowPiece{light, {}}).outline;
+        for (const Vec3& corner : cell.winding) outline.emplace_back(corner.cast<float>());
+        if (side == 1) std::ranges::reverse(outline);
       }
     }
   }

@@ -6,7 +6,12 @@
 
 namespace mapc {
 
+struct GlowPiece {
+  Light light;
+  std::vector<Vec3f> outline;  ///< Counter-clockwise, seen from where it shines.
+};
+
 /// The lights that stand for the faces that glow: one for each piece a few luxels wide.
-std::vector<Light> surfaceLights(const LitScene& scene);
+std::vector<GlowPiece> surfaceLights(const LitScene& scene);
 
 }  // namespace mapc

@@ -82,6 +82,12 @@ struct ModelRules {
   bool isLitWhenBuried = false;  ///< A face that starts inside a wall takes the light at the model's middle.
 };
 
+/// A further place where a model stands. It has no lightmaps of its own, but casts a shadow.
+struct ModelCopy {
+  Shadow shadow;  ///< Whether each face is cut out is as in the model itself.
+  ModelRules rules;
+};
+
 /// A picture that a light projects.
 struct Slide {
   int texture = 0;
@@ -133,6 +139,7 @@ struct LightPlan {
   std::vector<Light> lights;
   std::vector<FaceRules> faces;
   std::vector<ModelRules> models;
+  std::vector<ModelCopy> modelCopies;
   std::vector<Slide> slides;
   std::vector<ShadowPolygon> props;
   std::vector<Texture> stencils;
