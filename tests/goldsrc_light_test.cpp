@@ -107,6 +107,8 @@ TEST_CASE("GoldSrc's texture lights") {
   const Thing dim = table("info_texlights", {{"white", "250"}});
   const Probe bright{kBelow, shown(kGlow)};
   const Probe filteredOut{kBelow, shown(kGlow / 4)};
+  Solid drop = Solid::box({-16, -16, 121}, {16, 16, 129}, "NULL");
+  drop.sideMaterials = {"", "", "", "", "", "!water"};
   const Probe own{.at = kOverhead, .byte = 255, .normal = -Vec3::UnitZ()};
   check({
       {"info_texlights", {listed, panel()}, {bright, {kAside, shown(kGlowAside)}, own}},
@@ -131,10 +133,14 @@ TEST_CASE("GoldSrc's texture lights") {
        {listed, lamp({{"targetname", "a"}}), panel("func_wall", {{"style", "-3"}, {"targetname", "a"}})},
        {{kBelow, shown(kGlow + kFull), 32}}},
       {"a _tex that no face has", {lamp(), surface({})}, {{kBelow, shown(kFull)}}, "light-texture"},
-      {"a pool shines both ways, but not from where it lies on the floor",
+      // A square of side 32 that is 128 units away, and reflects 0.3 of what a white one would.
+      {"a liquid entity shines downward too",
+       {table("info_texlights", {{"!water", "1000"}}), {"func_water", {}, {}, {drop}}},
+       {{.at = kBelow, .byte = shown(0.3 * kGlow), .within = 3}}},
+      {"but not on a shallow bed",
        {table("info_texlights", {{"!water", "100"}}),
-        {"func_water", {}, {}, {Solid::box({-256, -256, 0}, {256, 256, 8}, "!water")}}},
-       {{.at = kBelow, .byte = shown(100 * 0.7 * std::pow(128 / 255.0, 1.76)), .within = 3}}},
+        {"func_water", {}, {}, {Solid::box({-32, -32, 0}, {32, 32, 8}, "!water")}}},
+       {{.at = kBelow, .byte = 0, .within = 12}}},
       // The light fills nearly the upper half of its view.
       {"the rim of a recessed light",
        {surface({{"_scale", "0.1"}}),

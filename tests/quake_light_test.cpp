@@ -267,6 +267,10 @@ TEST_CASE("Quake's smoothing") {
   const Keys::value_type wide{"_phong_angle", "91"};
   const Probe flat{{32, 0, 64}, 100};
   const Probe curved{.at = {32, 0, 64}, .byte = 78, .within = 15};
+  // The last luxel of this one's top is beyond its edge, over a slope that an awning shades.
+  Solid hill = Solid::box({-32, -32, 0}, {128, 32, 64}, "black");
+  hill.planes.push_back(Plane::through({40, 0, 64}, {0.5, 0, std::sqrt(0.75)}));
+  const Thing awning = group({}, {Solid::box({42, -64, 100}, {128, 64, 108}, "black")});
   const Probe darkSide{.at = {0, 32, 64}, .byte = 0, .normal = Vec3::UnitY()};
   check(
       {
@@ -274,6 +278,12 @@ TEST_CASE("Quake's smoothing") {
           {"_phong", {world(sun), group({phong}, {cube, ramp})}, {curved}},
           {"of an entity", {world(sun), {"func_wall", {phong}, {}, {cube, ramp}}}, {curved}},
           {"no light goes round a right angle", {world(sun), group({phong}, {cube})}, {flat, darkSide}},
+          {"samples stop at a sharp edge",
+           {world(sun), group({}, {hill}), awning},
+           {{.at = {40, 0, 64}, .byte = 100, .within = 10}}},
+          {"and cross a smoothed one",
+           {world(sun), group({phong}, {hill}), awning},
+           {{.at = {40, 0, 64}, .byte = 0, .within = 25}}},
           {"_phong_angle", {world(sun), group({wide}, {cube})}, {curved}},
           {"a narrow _phong_angle", {world(sun), group({phong, {"_phong_angle", "45"}}, {cube, ramp})}, {flat}},
           {"_phong 0 wins", {world(sun), group({{"_phong", "0"}, wide}, {cube})}, {flat}},

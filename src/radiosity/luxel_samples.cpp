@@ -1,12 +1,15 @@
 // A lightmap's grid overhangs its face. A luxel beyond the edge is sampled where it really is, as long as the surface
 // goes on that far and nothing is in the way: then two faces on one plane agree on the luxels that they share, and no
 // seam shows. Otherwise it is sampled at the nearest point of the surface, so that no light comes through a wall or
-// round a corner.
+// round a corner. A surface that the plan smooths goes on round its smoothed edges.
 
 #include "radiosity/luxel_samples.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "geometry/tolerances.h"
+#include "radiosity/smooth_normals.h"
 
 namespace mapc {
 namespace {
@@ -50,6 +53,41 @@ void digOut(int luxel, const Receiver& receiver, LuxelSamples& samples) {
       nearest = depth / outward.norm();
       samples.positions[luxel] = open;
       samples.kinds[luxel] = LuxelKind::Rim;
+    }
+  }
+}
+
+/// Moves the samples that were pulled in from beyond a smoothed edge onto the face that is there.
+void bendRoundCurves(const LitScene& scene, const Receiver& receiver, LuxelSamples& samples) {
+  // The samples on the two sides of an edge are no further apart than this.
+  constexpr float kAcrossEdge = 2 * (kSampleLift + kWallClearance);
+  const Eigen::Isometry3d toModel = scene.plan.models[receiver.rules->reception.model].placement.inverse();
+  std::vector<std::pair<const Receiver*, Edges>> neighbours;
+  scene.forEachReceiverTouching(grown(receiver.bounds, kContactDistance), [&](int index) {
+    const Receiver& other = scene.receivers[index];
+    if (other.normal.dot(receiver.normal) < kParallelCosine && other.isBack == receiver.isBack &&
+        smoothTogether(scene.world, scene.plan, receiver.face, other.face, toModel * centre(other.winding)))
+      neighbours.emplace_back(&other, Edges(other.winding, other));
+  });
+  for (int luxel = 0; luxel < receiver.luxelCount() && !neighbours.empty(); ++luxel) {
+    if (samples.kinds[luxel] != LuxelKind::Rim) continue;
+    const auto [t, s] = std::div(luxel, receiver.width);
+    const Vec3f home = receiver.pointAt(static_cast<float>(s), static_cast<float>(t));
+    const Vec3f atEdge = samples.positions[luxel];
+    float least = (atEdge - home).norm() - kAcrossEdge;
+    for (const auto& [other, edges] : neighbours) {
+      if (least <= 0) break;
+      const Vec3f over = other->nearestSamplePoint(atEdge);
+      if ((over - atEdge).norm() > kAcrossEdge) continue;
+      const Vec3f dropped = home - (home - other->corner).dot(other->normal) * other->normal;
+      const bool isOnIt = edges.depthOf(other->luxelsOfSample(dropped)).least >= kWallClearance;
+      const Vec3f to = isOnIt ? dropped : other->nearestSamplePoint(dropped);
+      if ((to - dropped).norm() >= least || scene.isBuried(to)) continue;
+      RayPacket way;
+      way.set(0, over, to - over, 1);
+      if (scene.rays.unblocked(way, 1) == 0) continue;
+      least = (to - dropped).norm();
+      samples.positions[luxel] = to;
     }
   }
 }
@@ -105,6 +143,7 @@ LuxelSamples placeSamples(const LitScene& scene, const Receiver& receiver) {
   }
 
   makeMoves(scene, moves, samples);
+  if (receiver.isSmooth() && scene.world.cornerNormals.empty()) bendRoundCurves(scene, receiver, samples);
   return samples;
 }
 

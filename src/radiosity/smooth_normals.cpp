@@ -14,17 +14,6 @@ struct Corner {
   Vec3 middle;
 };
 
-bool smoothTogether(const World& world, const LightPlan& plan, int face, const Corner& other) {
-  const FaceRules& a = plan.faces[face];
-  const FaceRules& b = plan.faces[other.face];
-  if (a.reception.model != b.reception.model || a.smoothing.group != b.smoothing.group) return false;
-  const Plane plane = world.plane(world.faces[face].plane);
-  const bool isConcave = plane.distanceTo(other.middle) > kNarrowestOpening;
-  const float least = isConcave ? std::max(a.smoothing.cosConcave, b.smoothing.cosConcave)
-                                : std::max(a.smoothing.cosConvex, b.smoothing.cosConvex);
-  return plane.normal.dot(world.plane(world.faces[other.face].plane).normal) >= least - 1e-5;
-}
-
 std::vector<std::vector<Corner>> cornersAtVertices(const World& world, const LightPlan& plan) {
   std::vector<std::vector<Corner>> corners(world.vertices.size());
   for (int index = 0; index < countOf(world.faces); ++index) {
@@ -48,6 +37,17 @@ std::vector<std::vector<Corner>> cornersAtVertices(const World& world, const Lig
 
 }  // namespace
 
+bool smoothTogether(const World& world, const LightPlan& plan, int face, int other, const Vec3& otherMiddle) {
+  const FaceRules& a = plan.faces[face];
+  const FaceRules& b = plan.faces[other];
+  if (a.reception.model != b.reception.model || a.smoothing.group != b.smoothing.group) return false;
+  const Plane plane = world.plane(world.faces[face].plane);
+  const bool isConcave = plane.distanceTo(otherMiddle) > kNarrowestOpening;
+  const float least = isConcave ? std::max(a.smoothing.cosConcave, b.smoothing.cosConcave)
+                                : std::max(a.smoothing.cosConvex, b.smoothing.cosConvex);
+  return least < 1 && plane.normal.dot(world.plane(world.faces[other].plane).normal) >= least - 1e-5;
+}
+
 std::vector<Vec3f> cornerNormalsOf(const World& world, const LightPlan& plan) {
   std::vector<Vec3f> normals;
   for (const int index : world.cornerNormals) normals.push_back(world.normals[index]);
@@ -60,7 +60,7 @@ std::vector<Vec3f> cornerNormalsOf(const World& world, const LightPlan& plan) {
     for (const int edge : face.edges.of(world.surfaceEdges)) {
       Vec3f sum = Vec3f::Zero();
       for (const Corner& other : corners[world.startOf(edge)]) {
-        if (other.face == index || smoothTogether(world, plan, index, other))
+        if (other.face == index || smoothTogether(world, plan, index, other.face, other.middle))
           sum += other.weight * world.planes[world.faces[other.face].plane].normal;
       }
       normals.push_back(sum.dot(flat) > 0.01F * sum.norm() ? sum.normalized() : flat);

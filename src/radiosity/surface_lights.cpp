@@ -49,7 +49,6 @@ std::vector<GlowPiece> surfaceLights(const LitScene& scene) {
         light.origin = centre(cell.winding).cast<float>() + kLift * light.direction;
         std::vector<Vec3f>& outline = lights.emplace_back(GlowPiece{light, {}}).outline;
         for (const Vec3& corner : cell.winding) outline.emplace_back(corner.cast<float>());
-        if (side == 1) std::ranges::reverse(outline);
       }
     }
   }

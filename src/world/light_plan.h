@@ -47,8 +47,8 @@ struct Glow {
   int style = 0;
   float cosInner = 0;  ///< As of a spot.
   float cosOuter = 0;
-  int luxelsPerLight = 4;  ///< Each way.
-  bool isTwoSided = false;
+  int luxelsPerLight = 4;   ///< Each way.
+  bool isTwoSided = false;  ///< It also shines backward, though not on what is close behind it.
 };
 
 /// Faces of one model and group are shaded as one curve where they meet at an angle that both allow.
