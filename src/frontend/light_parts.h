@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "world/texels.h"
 #include "world/world.h"
 
 // What the families' lights have in common.
@@ -28,14 +29,5 @@ Vec3 spiralPoint(int index, int count, double angle);
 
 /// Adds a sun whose light comes evenly from within an angle of it, in radians.
 void addWideSun(Light sun, double angle, std::vector<Light>& lights);
-
-inline bool isCutOut(const Texture& texture) { return texture.name.starts_with('{'); }
-
-struct MeanColour {
-  Rgb colour;   ///< Of the pixels that are not holes.
-  float solid;  ///< Their share.
-};
-/// Each channel is raised to `gamma` first.
-MeanColour meanColourOf(const Texture& texture, float gamma);
 
 }  // namespace mapc

@@ -47,34 +47,45 @@ bool isAmong(std::string_view name, std::initializer_list<std::string_view> name
   return std::ranges::count(names, name) > 0;
 }
 
+/// For a key in lower case that does not name another entity.
+bool isBakedKey(const Entity& entity, const std::string& key, Family family) {
+  const bool isQuake = family == Family::Quake;
+  const bool isOfLight = isLightKey(family, key) || (isQuake && isLightKey(family, '_' + key));
+  if (isLightClass(entity)) {
+    return isOfLight || isAmong(key, {"origin", "style", "angles", "angle", "pitch"}) ||
+           (!isQuake && key == "classname");
+  }
+  if (entity.brushModel() || entity.is("worldspawn")) {
+    if (key == (isQuake ? "switchshadstyle" : "style")) return entity.number(key).value_or(0) != 0;
+    // A door has these for other ends.
+    return isOfLight && !isAmong(key, {"wait", "delay", "angle", "mangle"});
+  }
+  if (isQuake) return false;
+  if (castsModelShadow(entity)) {
+    return isAmong(
+        key, {"model", "origin", "angles", "angle", "scale", "xform", "body", "skin", "sequence", "zhlt_shadowmode"});
+  }
+  return key != "origin" && isAmong(lowerCase(entity.className()),
+                                    {"info_texlights", "info_minlights", "info_smoothvalue", "info_translucent",
+                                     "info_angularfade", "info_chopscale", "info_compile_parameters"});
+}
+
 BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Family family) {
-  const std::string className = lowerCase(entity.className());
-  const bool isLight = isLightClass(entity);
-  const bool isTable = family == Family::GoldSrc &&
-                       isAmong(className, {"info_texlights", "info_minlights", "info_smoothvalue", "info_translucent",
-                                           "info_angularfade", "info_chopscale", "info_compile_parameters"});
-  const bool isProp = family == Family::GoldSrc && castsModelShadow(entity);
-  const bool isSurface = entity.brushModel() || &entity == &all.front();
   BakedKeys keys{&entity, {}};
   for (const auto& [written, value] : entity.pairs) {
     const std::string key = lowerCase(written);
-    const bool isOfLight = isLightKey(family, key) || (family == Family::Quake && isLightKey(family, '_' + key));
-    if (isAmong(key, {"light_origin", "zhlt_copylight"}) || (isLight && key == "target")) {
+    if (isAmong(key, {"light_origin", "zhlt_copylight"}) || (isLightClass(entity) && key == "target")) {
       const Entity* target = findNamed(all, value);
       const bool isPlace = target != nullptr && !target->brushModel();
       keys.values[key] = isPlace ? target->value("origin") : value;
       keys.values["origin"] = entity.value("origin");
-    } else if ((isTable && key != "origin") ||
-               (isLight && (isOfLight || isAmong(key, {"origin", "style", "angles", "pitch", "angle"}))) ||
-               (isLight && family == Family::GoldSrc && key == "classname") ||
-               (isProp && isAmong(key, {"model", "origin", "angles", "angle", "scale", "xform", "body", "skin",
-                                        "sequence", "zhlt_shadowmode"})) ||
-               (isSurface && isOfLight && !isAmong(key, {"wait", "delay", "angle", "mangle"})) ||
-               (isSurface && value != "0" && key == (family == Family::Quake ? "switchshadstyle" : "style"))) {
+    } else if (isBakedKey(entity, key, family)) {
       keys.values[key] = value;
     }
   }
-  if (isSurface && !keys.values.empty()) keys.values["model"] = entity.value("model");
+  if (entity.brushModel() && !keys.values.empty()) {
+    for (const char* key : {"model", "origin"}) keys.values[key] = entity.value(key);
+  }
   if (family == Family::Quake && keys.values.contains("_shadow")) keys.values["alpha"] = entity.value("alpha");
   return keys;
 }

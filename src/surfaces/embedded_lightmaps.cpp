@@ -37,8 +37,6 @@ constexpr size_t kNameLength = 15;
 
 int wrapped(int value, int size) { return (value % size + size) % size; }
 
-bool isCutOut(const Texture& texture) { return texture.name.starts_with('{'); }
-
 /// The texinfo that an embedded lightmap's texture stands in for.
 std::optional<int> replacedTexinfo(const World& world, const Texture& texture) {
   const std::string_view name = texture.name;

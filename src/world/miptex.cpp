@@ -2,6 +2,7 @@
 
 #include "support/bytes.h"
 #include "support/indices.h"
+#include "world/texels.h"
 
 namespace mapc {
 namespace {
@@ -52,17 +53,8 @@ std::string writeMiptex(const Texture& texture, bool hasPalette) {
 }
 
 void measureReflectivity(Texture& texture) {
-  texture.reflectivity.setConstant(kOrdinaryReflectivity);
-  const size_t texels = static_cast<size_t>(texture.width) * texture.height;
-  if (texture.palette.empty() || texture.mips.empty() || texels == 0) return;
-  std::array<int, 256> uses{};
-  for (const unsigned char index : std::string_view(texture.mips).substr(0, texels)) ++uses[index];
-  texture.reflectivity.setZero();
-  for (size_t index = 0; index < uses.size(); ++index) {
-    if (uses[index] == 0) continue;
-    const auto* colour = reinterpret_cast<const uint8_t*>(&texture.palette[3 * index]);
-    texture.reflectivity += (Rgb(colour[0], colour[1], colour[2]) / 255).pow(2.2F) * uses[index] / texels;
-  }
+  const bool isKnown = hasPixels(texture) && !texture.palette.empty();
+  texture.reflectivity = isKnown ? meanColourOf(texture, 2.2F).colour : Rgb::Constant(kOrdinaryReflectivity);
 }
 
 std::string frameSetOf(std::string_view name) {

@@ -41,4 +41,13 @@ inline Rgb paletteColour(const Texture& texture, size_t index) {
   return Rgb(byte(0), byte(1), byte(2)) / 255;
 }
 
+inline bool isCutOut(const Texture& texture) { return texture.name.starts_with('{'); }
+
+struct MeanColour {
+  Rgb colour;   ///< Of the pixels that are not holes.
+  float solid;  ///< Their share.
+};
+/// Each channel is raised to `gamma` first.
+MeanColour meanColourOf(const Texture& texture, float gamma);
+
 }  // namespace mapc
