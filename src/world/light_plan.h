@@ -47,8 +47,8 @@ struct Glow {
   int style = 0;
   float cosInner = 0;  ///< As of a spot.
   float cosOuter = 0;
-  int luxelsPerLight = 4;  ///< Each way.
-  bool isTwoSided = false;
+  int luxelsPerLight = 4;   ///< Each way.
+  bool isTwoSided = false;  ///< It also shines backward, though not on what is close behind it.
 };
 
 /// Faces of one model and group are shaded as one curve where they meet at an angle that both allow.
@@ -80,6 +80,12 @@ struct ModelRules {
   bool buries = false;           ///< No light is sampled inside its solids.
   bool hiddenSidesCast = false;  ///< Its solids cast shadows where they have no faces.
   bool isLitWhenBuried = false;  ///< A face that starts inside a wall takes the light at the model's middle.
+};
+
+/// A further place where a model stands. It has no lightmaps of its own, but casts a shadow.
+struct ModelCopy {
+  Shadow shadow;  ///< Whether each face is cut out is as in the model itself.
+  ModelRules rules;
 };
 
 /// A picture that a light projects.
@@ -133,6 +139,7 @@ struct LightPlan {
   std::vector<Light> lights;
   std::vector<FaceRules> faces;
   std::vector<ModelRules> models;
+  std::vector<ModelCopy> modelCopies;
   std::vector<Slide> slides;
   std::vector<ShadowPolygon> props;
   std::vector<Texture> stencils;
