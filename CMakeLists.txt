@@ -19,6 +19,8 @@ include(cmake/components.cmake)
 mapc_component(support USES fmt::fmt TBB::tbb LINKS hwy::hwy)
 mapc_component(geometry USES Eigen3::Eigen LINKS embree hwy::hwy TBB::tbb)
 mapc_component(world USES geometry support)
+# This file rounds step by step, as engines do.
+set_source_files_properties(src/world/luxel_extents.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 mapc_component(assets USES world)
 mapc_component(frontend USES assets)
 mapc_component(csg USES world)

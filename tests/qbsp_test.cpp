@@ -151,7 +151,8 @@ TEST_CASE("a hull stops a box exactly where the brushes do") {
 TEST_CASE("leaves agree with the brushes, and each exposed point has one face, on a node, that fits a lightmap") {
   Workshop shop(GENERATE("quake", "goldsrc"));
   shop.options.stopAfter = Stage::Collision;
-  // In 2081 one level of detail hides a side of another, and in 2423 a full-size face is borderline at both ends.
+  // In 2081 one level of detail hides a side of another, and in 2423 rounding a corner to floats moves it over a luxel
+  // line.
   for (const uint64_t seed : {100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 2081, 2423}) {
     CAPTURE(seed);
     Random random(seed);

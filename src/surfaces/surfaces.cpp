@@ -71,6 +71,8 @@ class ModelWriter {
     std::vector<Loop> loops;
     loops.reserve(drafts.size());
     for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
+    storedPoints_.clear();
+    for (const Vec3& point : pool_.points()) storedPoints_.emplace_back(point.cast<float>());
     const JunctionFixer fixer(pool_.points());
     std::vector<std::vector<SealedLoop>> sealed(drafts.size());
     runner.forEach("junctions", countOf(drafts),
@@ -82,7 +84,7 @@ class ModelWriter {
   [[nodiscard]] Winding storedCorners(const Loop& loop) const {
     Winding corners;
     corners.reserve(loop.size());
-    for (const int vertex : loop) corners.emplace_back(pool_.points()[vertex].cast<float>().cast<double>());
+    for (const int vertex : loop) corners.emplace_back(storedPoints_[vertex].cast<double>());
     return corners;
   }
 
@@ -232,6 +234,7 @@ class ModelWriter {
   int firstLeaf_;
   int firstVertex_;
   VertexPool pool_;
+  std::vector<Vec3f> storedPoints_;  ///< Kept, because GCC 12 drops a vector's cast to floats and straight back.
   std::array<std::unordered_map<std::array<int, 2>, int, BytewiseHash>, 2> unpaired_;
   std::unordered_map<Texinfo, int, BytewiseHash> shiftedTexinfos_;
   std::unordered_map<const Side*, int> originalFaces_;

@@ -14,15 +14,15 @@ Projection luxelsOfTexels(Projection texels) {
 
 Range luxelExtent(const ProjectionAxis& texels, const Winding& corners, Arithmetic arithmetic) {
   constexpr float kFarthest = 1e9F;
-  const auto rounded = [&](double value) {
-    return arithmetic == Arithmetic::Floats ? static_cast<float>(value) : value;
-  };
+  const auto [x, y, z] = texels.direction;
   float least = kFarthest;
   float greatest = -kFarthest;
   for (const Vec3& corner : corners) {
-    double sum = 0;
-    for (int axis = 0; axis < 3; ++axis) sum = rounded(sum + rounded(corner[axis] * texels.direction[axis]));
-    const float coordinate = std::fmax(std::fmin(static_cast<float>(sum + texels.offset), kFarthest), -kFarthest);
+    const Vec3f stored = corner.cast<float>();
+    const float sum = arithmetic == Arithmetic::Floats
+                          ? stored.x() * x + stored.y() * y + stored.z() * z + texels.offset
+                          : static_cast<float>(corner.x() * x + corner.y() * y + corner.z() * z + texels.offset);
+    const float coordinate = std::fmax(std::fmin(sum, kFarthest), -kFarthest);
     least = std::min(least, coordinate);
     greatest = std::max(greatest, coordinate);
   }
