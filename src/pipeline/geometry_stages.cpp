@@ -6,7 +6,7 @@
 #include "csg/csg.h"
 #include "lumps/editor_files.h"
 #include "lumps/vbsp.h"
-#include "pipeline/source_match.h"
+#include "pipeline/brush_prints.h"
 #include "pipeline/world_tree.h"
 #include "support/files.h"
 #include "surfaces/normals.h"

@@ -8,9 +8,6 @@
 // What a partial rebuild must know of how a map has changed since its BSP was built. The BSP itself is the record.
 namespace mapc {
 
-/// For a format that keeps no brushes: per model, a print of each, and of whatever else only a whole build can change.
-std::vector<std::vector<World::BrushPrint>> printsOf(const Level& level);
-
 /// For each of the level's models, the world's that was built from the same brushes.
 /// Reports as errors the brushes that were added, changed or removed.
 std::vector<int> matchModels(const Level& level, const World& world, Diagnostics& diagnostics);
