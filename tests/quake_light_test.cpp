@@ -73,6 +73,7 @@ TEST_CASE("Quake's spots, slides and surface lights") {
       {"mangle", {lamp({down})}, {{kBelow, kFull}, {kAside, 0}}},
       {"yaw comes first", {lamp({{"mangle", "180 -53 0"}})}, {{kBelow, 0}, {kAside, 0}, {-kAside, kFullAside}}},
       {"angle", {lamp({down, {"angle", "100"}})}, {{kAside, kFullAside}}},
+      {"_cone", {lamp({down, {"_cone", "50"}})}, {{kAside, kFullAside}}},
       {"_softangle",
        {lamp({down, {"angle", "120"}, {"_softangle", "20"}})},
        {{kAside, kFullAside * (0.8 - 0.5) / (0.985 - 0.5)}}},
