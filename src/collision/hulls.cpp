@@ -149,7 +149,8 @@ std::optional<HullLeak> addClipHulls(World& world, const Level& level, const Ins
       trees[model] =
           treeOf(wide, model, polygons[model].structural, model == 0 ? isInHull : nullptr, TreeGoal::FewNodes);
     });
-    if (isInHull && target.geometry.fillsHullPockets) fillPockets(trees.front(), level.occupants, target.geometry.hulls[hull]);
+    if (isInHull && target.geometry.fillsHullPockets)
+      fillPockets(trees.front(), level.occupants, target.geometry.hulls[hull]);
     for (int model = countOf(trees) - 1; model >= 0; --model) world.models[model].hulls[hull] = pool.add(trees[model]);
   }
   pool.reverse();

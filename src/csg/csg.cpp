@@ -38,7 +38,8 @@ bool hides(const Brush& cover, const Brush& brush) {
 /// Whether solid detail takes the drawing of what it covers from a coarser brush, which shapes the tree as before.
 bool chops(const Brush& cover, const Brush& brush) {
   return cover.level() > brush.level() && hasAny(cover.contents, Contents::Solid) &&
-         (cover.level() - cover.chopDown <= brush.level() + brush.chopUp || hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
+         (cover.level() - cover.chopDown <= brush.level() + brush.chopUp ||
+          hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
 }
 
 /// Drawing this much surface that is buried in a solid costs about as much as one more face.
