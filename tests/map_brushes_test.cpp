@@ -228,7 +228,8 @@ TEST_CASE("a hint cuts the leaves, and a solid hint guides the cuts") {
   const auto hasSeam = [](const char* texture) {
     Solid west = Solid::box({0, 0, 0}, {37, 64, 64});
     west.sideMaterials = {"", texture};
-    const World world = Shop("goldsrc").with("func_detail", {west, Solid::box({37, 0, 0}, {64, 64, 64})});
+    const World world =
+        Shop("goldsrc").with("func_detail", {west, Solid::box({37, 0, 0}, {64, 64, 64})}, {{"zhlt_detaillevel", "1"}});
     return std::ranges::any_of(world.nodes, [&](const World::Node& node) {
       return world.plane(node.plane) == Plane{Vec3::UnitX(), 37};
     });
@@ -287,6 +288,33 @@ TEST_CASE("each kind of detail joins the world in its own way, and none seals or
     CHECK(shop.attempt(open).outcome == Outcome::Leaked);
   }
   CHECK(!sees(shop.build(twoRooms("func_group", "red")), kWest, kEast));
+}
+
+TEST_CASE("a wall behind a fence is listed by an open leaf whose box, and whose nodes' boxes, hold it") {
+  const World world = Shop("quake").with("func_detail_fence", {Solid::box({248, -200, 0}, {256, 200, 192}, "red")});
+  const Vec3 point(256, 3, 50);
+  const int face = facesAt(world, point, -Vec3::UnitX()).at(0);
+  const Vec3 eye(240, 3, 50);
+  TreeRef at = world.models.front().root;
+  for (; !at.isLeaf();
+       at = world.nodes[at.index()]
+                .children[world.plane(world.nodes[at.index()].plane).distanceTo(eye) >= 0 ? kFront : kBack])
+    CHECK(world.nodes[at.index()].box.bounds().contains(point));
+  const World::Leaf& leaf = world.leaves[at.index()];
+  CHECK(leaf.box.bounds().contains(point));
+  CHECK(std::ranges::count(leaf.faces.of(world.leafFaces), face) == 1);
+}
+
+TEST_CASE("where see-through brushes of two kinds share a surface, one face is drawn") {
+  const Shop shop("quake");
+  MapText map = plainRoom();
+  map.add(cube("*water"));
+  CHECK(drawnArea(shop.with("func_detail_illusionary", {cube("red")}, {}, map), "red") == 0);
+  CHECK(drawnArea(shop.with("func_detail_fence", {cube("red")}, {}, map), "*water") == 0);
+  const World reeds = shop.with("func_detail_illusionary", {Solid::box({8, 8, 100}, {16, 16, 200}, "red")}, {}, map);
+  CHECK(drawnArea(reeds, "red") == 2 * 8 * 8 + 4 * 8 * 100);
+  CHECK(drawnArea(reeds, "*water") == 12 * kSideArea);
+  CHECK(hullsAt(shop.with("func_detail_illusionary", {cube("clip")}), kMiddle).empty());
 }
 
 TEST_CASE("func_detail_wall leaves whole the detail that it stands on") {
@@ -411,7 +439,7 @@ TEST_CASE("GoldSrc's detail levels") {
   CHECK(cubeArea({first, {"zhlt_chopup", "1"}}, {second}) == 6 * kSideArea - 100);
   CHECK(cubeArea({{"zhlt_detaillevel", "0"}}, {second, {"zhlt_chopdown", "1"}}) == 6 * kSideArea);
   CHECK(sees(shop.build(twoRooms("func_detail", "red", {first})), kWest, kEast));
-  CHECK(!sees(shop.build(twoRooms("func_detail", "red", {{"zhlt_detaillevel", "0"}})), kWest, kEast));
+  CHECK(!sees(shop.build(twoRooms("func_detail", "red")), kWest, kEast));
   CHECK(hullsAt(shop.with("func_detail", {cube("red")}, {first, {"zhlt_clipnodedetaillevel", "2"}}), kMiddle) == "123");
 }
 
@@ -552,6 +580,8 @@ TEST_CASE("region and antiregion brushes build a part of the map") {
     map.add(marker);
     map.add(cube("red"));
     map.addEntity("monster_dog", {200, 200, 32});
+    map.addBrushEntity("func_door",
+                       {Solid::box({-20, 0, 0}, {0, 8, 8}), Solid::box({96, 0, 0}, {104, 8, 8}, "origin")});
     CHECK(hasDiagnostic(shop.attempt(map), "cordon"));
     const World world = shop.build(map);
     CHECK(findEntity(world, "monster_dog") == nullptr);

@@ -151,15 +151,40 @@ TEST_CASE("what a game cannot take of a .map is mended or left out, and named") 
   CHECK(std::ranges::count(report.diagnostics.all(), "unknown-key", &Diagnostic::code) == 1);
 }
 
+TEST_CASE("keys reach the game as the classic tools leave them") {
+  MapText map = plainRoom();
+  map.addEntity("multi_manager", {0, 0, 64},
+                {{"Door", "1"}, {"door", "2"}, {"master", ""}, {"door", "3"}, {"message", "a\\bb\\bc"}});
+  const auto keysFor = [&](const char* target) {
+    Workshop shop(target);
+    std::string text;
+    const World world = unlit(shop).build(map);
+    for (const auto& [key, value] : world.entities.back().pairs) text += fmt::format("{}={};", key, value);
+    return text;
+  };
+  CHECK(keysFor("quake") ==
+        "classname=multi_manager;Door=1;door=3;master=;message=a\xE2"
+        "c;origin=0 0 64;");
+  CHECK(keysFor("goldsrc") == "origin=0 0 64;message=a\\bb\\bc;door=3;Door=1;classname=multi_manager;");
+}
+
+TEST_CASE("a texture that is shifted beyond the engines' 16 bits is brought back by whole repeats") {
+  Workshop shop("quake");
+  const World world = unlit(shop).build(replaced(plainRoom().mapStr(), "[ 1 0 0 0 ]", "[ 1 0 0 1000003 ]"));
+  for (const World::Face& face : world.faces) CHECK(std::abs(face.luxelMin[0]) < 2048);
+  CHECK(std::fmod(world.texinfos[world.faces[facesAt(world, {3, 5, 0}, Vec3::UnitZ()).at(0)].texinfo].texels[0].offset,
+                  64) == 3);
+}
+
 TEST_CASE("a texture that is misaligned or absurdly scaled is named where it is seen") {
   Workshop shop("goldsrc");
   const std::string clean = roomWith("odd").mapStr();
   shop.addTextures({"odd"});
   unlit(shop);
   CHECK(!hasDiagnostic(shop.attempt(clean), "bad-alignment"));
-  for (const char* wrong :
-       {"[ 1 0 0 0 ] [ 1 0 0 0 ] 0 1 1", "[ 0 0 0 0 ] [ 0 0 0 0 ] 0 1 1", "[ 1 0 0 0 ] [ 0 0 1 0 ] 0 1 1",
-        "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1000 1", "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 0.01"}) {
+  for (const char* wrong : {"[ 1 0 0 0 ] [ 1 0 0 0 ] 0 1 1", "[ 0 0 0 0 ] [ 0 0 0 0 ] 0 1 1",
+                            "[ 1 0 0 0 ] [ 0 0 1 0 ] 0 1 1", "[ 1 0 0 nan ] [ 0 -1 0 -nan(ind) ] 0 1 1",
+                            "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1000 1", "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 0.01"}) {
     CAPTURE(wrong);
     const std::string text = replaced(clean, "odd [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1", std::string("odd ") + wrong);
     const BuildReport report = shop.attempt(text);
@@ -353,7 +378,10 @@ TEST_CASE("a .vmf builds for Quake and GoldSrc, and a .map for Source") {
   Workshop shop;
   shop.options.source = shop.path("level.map");
   shop.options.target = findTarget("hl2");
-  const World world = shop.build(furnished("CLIP", "sky4"));
+  MapText map = furnished("CLIP", "sky4");
+  map.addBrushEntity("func_detail_illusionary", {Solid::box({-100, -100, 0}, {-68, -68, 32})});
+  const World world = shop.build(map);
+  CHECK(findEntity(world, "func_illusionary") != nullptr);
   const Tree tree = world.treeOf(world.models.front());
   CHECK(hasAny(contentsAt(world, tree, {32, 32, 50}), Contents::PlayerClip));
   CHECK(contentsAt(world, tree, {110, 110, 10}) == (Contents::Solid | Contents::Detail));

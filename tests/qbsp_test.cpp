@@ -80,7 +80,8 @@ struct Pile {
     map.addEntity("info_player_start", {-200, -200, 250});
     const std::vector<Solid> pile = randomPile(random, 12, {Vec3(-180, -180, 0), Vec3(180, 180, 80)});
     for (size_t i = 0; i < pile.size(); ++i) {
-      map.addBrushEntity(std::array{"func_group", "func_detail", "func_detail_wall"}[i % 3], {pile[i]});
+      map.addBrushEntity(std::array{"func_group", "func_detail", "func_detail_wall"}[i % 3], {pile[i]},
+                         {{"zhlt_detaillevel", std::to_string(i % 3)}});
       solids.push_back(pile[i]);
     }
   }
@@ -93,7 +94,7 @@ MapText furnishedRoom(Family family) {
   map.add(Solid::box({0, 0, 0}, {128, 128, 32}, isQuake ? "*water" : "!water"));
   map.add(Solid::box({-256, -256, 250}, {0, 256, 256}, "sky"));
   map.addBrushEntity("func_detail", {Solid::box({100, -100, 0}, {140, -60, 40})},
-                     {{"_minlight", isQuake ? "50" : "0.3"}});
+                     {{"_minlight", isQuake ? "50" : "0.3"}, {"zhlt_detaillevel", "1"}});
   map.addBrushEntity("func_detail_fence", {Solid::box({100, -200, 0}, {104, -160, 40})});
   map.addBrushEntity("func_door", {Solid::box({-200, 100, 0}, {-160, 110, 90})}, {{"speed", "100"}});
   map.addBrushEntity("func_wall", {Solid::box({200, 200, 0}, {220, 220, 50})});
@@ -446,6 +447,37 @@ TEST_CASE("partial rebuilds of a .map give the bytes of a whole build, or name w
   const size_t door = first.find("{\n\"classname\" \"func_door\"");
   const World world = shop.build(first.substr(0, door) + first.substr(first.find("{\n\"classname\" \"func_wall\"")));
   CHECK(findEntity(world, "func_wall")->value("model") == "*2");
+}
+
+TEST_CASE("a partial rebuild notices a pocket, the order of overlapping brushes and a new picture") {
+  Workshop shop("quake");
+  shop.addTextures({"red"});
+  const auto mapWith = [](bool isSwapped) {
+    MapText map = plainRoom();
+    map.addEntity("info_null", {-200, 0, 100});
+    map.add(Solid::box({0, -256, 0}, {8, 256, 256}, "clip"));
+    for (const bool isRed : {isSwapped, !isSwapped})
+      map.add(Solid::box({-99, 0, 0}, {-64, 32, 32}, isRed ? "red" : "late"));
+    map.add(Solid::box({-99, 100, 0}, {-64, 132, 32}, "late"));
+    return map;
+  };
+  shop.build(mapWith(false));
+  shop.options.redo.entities = true;
+  CHECK(hasDiagnostic(shop.attempt(mapWith(true)), "needs-full-build"));
+  for (const double height : {0, 64}) {
+    MapText map = mapWith(false);
+    map.addEntity("monster_army", {128, 0, height});
+    CHECK(diagnosticOf(shop.attempt(map), "needs-full-build").place == std::array{128.0, 0.0, height});
+  }
+  const auto width = [&] {
+    const World world = shop.build(mapWith(false));
+    return std::ranges::find(world.textures, "late", &Texture::name)->width;
+  };
+  CHECK(width() == 16);
+  shop.addTextures({"late"});
+  CHECK(width() == 64);
+  std::filesystem::remove(shop.path("textures.wad"));
+  CHECK(width() == 64);
 }
 
 }  // namespace mapc::test

@@ -160,12 +160,7 @@ Contents leafContentsAt(const World& world, const Vec3& point, int model) {
 }
 
 bool isSolidInHull(const World& world, int hull, const Vec3& point, int model) {
-  TreeRef at = world.models.at(model).hulls.at(hull - 1);
-  while (!at.isLeaf()) {
-    const World::ClipNode& node = world.clipNodes[at.index()];
-    at = node.children[world.plane(node.plane).distanceTo(point) >= 0 ? kFront : kBack];
-  }
-  return at.index() == kHullSolid;
+  return world.isSolidInHull(world.models.at(model).hulls.at(hull - 1), point);
 }
 
 double drawnArea(const World& world, const std::string& texture) {

@@ -39,7 +39,7 @@ class WadFinder {
     if (places.game) folders_.insert(folders_.end(), {*places.game, *places.game / ".."});
     if (const char* root = std::getenv("WADROOT")) folders_.emplace_back(root);  // NOLINT(concurrency-mt-unsafe)
     // Maps are often kept in game/maps/src, or exported to a folder below the one that their paths start from.
-    folders_.insert(folders_.end(), {home / "..", home / "../..", home / "../../.."});
+    folders_.insert(folders_.end(), {home / "..", home / "../..", home / "../../..", "."});
   }
 
   std::optional<fs::path> find(std::string path) {

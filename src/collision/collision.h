@@ -30,4 +30,7 @@ struct HullLeak {
 std::optional<HullLeak> addClipHulls(World& world, const Level& level, const InsideTest& isInside, const Target& target,
                                      Runner& runner);
 
+/// Whether a hull of the world is solid at a point where the level's brushes leave its box room.
+bool isInFilledPocket(const Vec3& point, const World& world, const Level& level);
+
 }  // namespace mapc

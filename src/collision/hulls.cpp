@@ -71,10 +71,11 @@ Tree treeOf(const Level& wide, int model, std::vector<Polygon>& surfaces, Inside
 }
 
 /// Makes solid what the box cannot get to from any entity, such as the space behind a clip brush.
-void fillPockets(Tree& tree, std::vector<Occupant> occupants, const HullBox& box) {
+void fillPockets(Tree& tree, const std::vector<Occupant>& placed, const HullBox& box) {
+  std::vector<Occupant> occupants = placed;
   // A teleporter's destination lies on the floor, and the game lifts what arrives there.
-  for (Occupant& occupant : occupants) {
-    if (tree.leaves[tree.leafAt(occupant.point())].isSolid()) occupant.origin.z() -= box.min[2];
+  for (const Occupant& occupant : placed) {
+    if (tree.leaves[tree.leafAt(occupant.point())].isSolid()) occupants.emplace_back(occupant).origin.z() -= box.min[2];
   }
   const Interior interior = floodInterior(tree, occupants);
   if (std::ranges::count(interior.isInside, true) == 0) return;
@@ -125,6 +126,21 @@ class ClipNodePool {
 };
 
 }  // namespace
+
+bool isInFilledPocket(const Vec3& point, const World& world, const Level& level) {
+  for (int hull = 0; hull < kMostClipHulls; ++hull) {
+    const auto stops = [&](const Brush& brush) {
+      if (brush.hullShapes[hull] == kNotInHull) return false;
+      const Polytope& shape = level.hullShapes[brush.hullShapes[hull]];
+      return grown(shape.bounds().translated(point), kNarrowestOpening).intersects(brush.bounds) &&
+             widened(brush, shape, level).contains(point, kNarrowestOpening);
+    };
+    if (world.isSolidInHull(world.models.front().hulls[hull], point) &&
+        std::ranges::none_of(level.models.front().brushes.of(level.brushes), stops))
+      return true;
+  }
+  return false;
+}
 
 std::optional<HullLeak> addClipHulls(World& world, const Level& level, const InsideTest& isInside, const Target& target,
                                      Runner& runner) {

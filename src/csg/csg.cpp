@@ -30,7 +30,7 @@ bool hides(const Brush& cover, const Brush& brush) {
   const int below = strength(brush);
   if (above == 0 || cover.level() > brush.level()) return false;
   if (hasAny(cover.contents, Contents::Solid)) return true;
-  if (above == below) return !brush.keepsTouching;
+  if (above == below) return !brush.keepsTouching && !cover.keepsTouching;
   // A hint, and what is only there to be looked at, goes on through water and fences.
   return above < below && !hasAny(brush.contents, Contents::Illusion);
 }
@@ -42,6 +42,12 @@ bool chops(const Brush& cover, const Brush& brush) {
           hasAny(brush.contents, Contents::Liquid | Contents::VisBlocker));
 }
 
+/// Whether `cover` leaves the inside of another brush alone, but is the one to be drawn where their surfaces meet.
+bool outshines(const Brush& cover, const Brush& brush) {
+  return !hasAny(cover.contents, Contents::Solid) && strength(cover) > 0 && strength(cover) < strength(brush) &&
+         !hides(cover, brush);
+}
+
 /// Drawing this much surface that is buried in a solid costs about as much as one more face.
 constexpr double kAreaWorthAFace = 128 * 128;
 
@@ -49,12 +55,13 @@ class SideCutter {
  public:
   SideCutter(const Level& level, int brush, const Side& side) : level_(level), brush_(brush), side_(side) {}
 
-  std::vector<Winding> without(std::span<const int> covers, Winding whole) {
+  /// With `onlySurfaces`, what is deep inside a cover stays.
+  std::vector<Winding> without(std::span<const int> covers, Winding whole, bool onlySurfaces = false) {
     std::vector<Winding> pieces{std::move(whole)};
     for (const int cover : covers) {
       std::vector<Winding> kept;
       for (Winding& piece : pieces) {
-        if (overlapOf(piece, cover) == Overlap::None) {
+        if (overlapOf(piece, cover) == Overlap::None || (onlySurfaces && !meetsDrawnSide_)) {
           kept.push_back(std::move(piece));
         } else {
           addOutside(std::move(piece), kept);
@@ -152,6 +159,7 @@ class SideCutter {
     if (std::ranges::any_of(sides, separates)) return Overlap::None;
 
     outline_.clear();
+    meetsDrawnSide_ = false;
     Winding covered = piece;
     const auto clipBy = [&](const Side& other) {
       keepBehind(covered, other.plane);
@@ -167,7 +175,10 @@ class SideCutter {
       if (!isParallel(other)) continue;
       if (!liesOn(covered, side_.plane.normal, other.plane)) {
         clipBy(other);
-      } else if (other.plane.normal.dot(side_.plane.normal) > 0) {
+        continue;
+      }
+      meetsDrawnSide_ |= !hasAny(level_.flagsOf(other), SurfaceFlags::NoDraw);
+      if (other.plane.normal.dot(side_.plane.normal) > 0) {
         if (!yieldsTo(cover, other)) return Overlap::None;
         overlap = Overlap::Flush;
       }
@@ -183,16 +194,27 @@ class SideCutter {
   const Side& side_;
 
   std::vector<const Plane*> outline_;
+  bool meetsDrawnSide_ = false;
 };
 
-/// Replaces each piece that some of the brushes cut by itself, undrawn, and by what is drawn of it.
-void cutDrawn(std::span<const int> choppers, std::span<const int> splitters, SideCutter& cutter,
-              std::vector<Polygon>& pieces) {
+/// The brushes that change what is drawn of another, but not how it shapes the tree.
+struct Retouchers {
+  std::vector<int> choppers;
+  std::vector<int> outshiners;
+  std::vector<int> splitters;
+
+  [[nodiscard]] bool empty() const { return choppers.empty() && outshiners.empty() && splitters.empty(); }
+};
+
+/// Leaves each piece undrawn, and adds what is drawn of it.
+void cutDrawn(const Retouchers& others, SideCutter& cutter, std::vector<Polygon>& pieces) {
   for (size_t i = 0, count = pieces.size(); i < count; ++i) {
     std::vector<Polygon> drawn;
-    for (Winding& part : cutter.without(choppers, pieces[i].winding))
-      drawn.push_back({std::move(part), pieces[i].side, pieces[i].brush, Polygon::Use::OnlyDrawn});
-    for (const int splitter : splitters) {
+    for (Winding& rest : cutter.without(others.choppers, pieces[i].winding)) {
+      for (Winding& part : cutter.without(others.outshiners, std::move(rest), true))
+        drawn.push_back({std::move(part), pieces[i].side, pieces[i].brush, Polygon::Use::OnlyDrawn});
+    }
+    for (const int splitter : others.splitters) {
       for (Polygon& part : std::exchange(drawn, {})) cutter.splitAlong(splitter, std::move(part), drawn);
     }
     pieces[i].use = Polygon::Use::OnlySplits;
@@ -215,8 +237,9 @@ ModelPolygons exposeBrush(const Level& level, int index, const BrushModel& model
     return found;
   };
   const std::vector<int> covers = thoseThat(hides);
-  const std::vector<int> choppers = thoseThat(chops);
-  const std::vector<int> splitters = thoseThat([](const Brush& other, const Brush&) { return other.splitsFaces; });
+  const auto splits = [](const Brush& other, const Brush&) { return other.splitsFaces; };
+  const Retouchers retouchers =
+      rules.isAllInTree ? Retouchers{thoseThat(chops), thoseThat(outshines), thoseThat(splits)} : Retouchers();
   const bool shapesTree = !hasAny(brush.contents, Contents::Illusion) && (rules.isAllInTree || !brush.isDetail());
 
   ModelPolygons polygons;
@@ -235,7 +258,7 @@ ModelPolygons exposeBrush(const Level& level, int index, const BrushModel& model
     for (Winding& piece : brush.isDetail() && !rules.isAllInTree ? cutter.leanWithout(near, side.winding)
                                                                  : cutter.without(near, side.winding))
       pieces.push_back({std::move(piece), &side, index});
-    if (isDrawn && !(choppers.empty() && splitters.empty())) cutDrawn(choppers, splitters, cutter, pieces);
+    if (isDrawn && !retouchers.empty()) cutDrawn(retouchers, cutter, pieces);
     std::ranges::move(pieces, std::back_inserter(isHintSide         ? polygons.hints
                                                  : brush.isDetail() ? polygons.detail
                                                                     : polygons.structural));

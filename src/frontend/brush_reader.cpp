@@ -18,6 +18,10 @@ constexpr double kLeastProjectionCosine = 1e-3;
 constexpr double kFinestScale = 1.0 / 50;
 constexpr double kCoarsestScale = 200;
 
+/// Engines keep a face's least texture coordinate in 16 bits. Whole repeats are taken off one that is farther out than
+/// this.
+constexpr double kFarthestTexel = 16384;
+
 bool isSmeared(const MapSide& side) { return !(projectionCosine(side.texels, side.plane) >= kLeastProjectionCosine); }
 
 }  // namespace
@@ -82,16 +86,22 @@ std::array<int, kMostClipHulls> BrushReader::shapesOf(const Entity& entity) cons
   return shapes;
 }
 
-Texinfo BrushReader::texinfoOf(const MapSide& side, SurfaceFlags flags) {
+Texinfo BrushReader::texinfoOf(const MapSide& side, SurfaceFlags flags, const Vec3& near) {
   KnownTexture& known = textures_[side.texture];
   if (known.material < 0) {
     const bool isTool = !known.role.needsPicture() || (known.name == "sky" && target_.family == Family::GoldSrc);
     known.material = builder_.addMaterial({shelf_.fetch(known.name, map_.textures[side.texture].first, isTool)});
   }
-  Projection texels = side.texelsOf(builder_.material(known.material).texture);
+  const Texture& picture = builder_.material(known.material).texture;
+  Projection texels = side.texelsOf(picture);
   if (isSmeared(side)) {
     const auto [s, t] = paraxialAxes(side.plane.normal);
     texels = {axisOf(s, 0), axisOf(t, 0)};
+  }
+  for (size_t axis = 0; axis < 2; ++axis) {
+    const double size = std::max(axis == 0 ? picture.width : picture.height, kTexelsPerLuxel);
+    const double step = size * std::ceil(kFarthestTexel / size);
+    texels[axis].offset = static_cast<float>(texels[axis].offset - step * std::trunc(texels[axis].at(near) / step));
   }
   return {texels, luxelsOfTexels(texels), flags, known.material};
 }
@@ -144,7 +154,8 @@ EntityBrushes BrushReader::brushesOf(const MapEntity& read) {
     });
     Brush brush = builder_.brushOf(saved, [&](const MapSide& side) {
       return texinfoOf(
-          side, rules.flagsOf(textures_[side.texture].role) | (isAllBevels ? SurfaceFlags::Bevel : SurfaceFlags::None));
+          side, rules.flagsOf(textures_[side.texture].role) | (isAllBevels ? SurfaceFlags::Bevel : SurfaceFlags::None),
+          saved.bounds.center());
     });
     if (brush.sides.empty()) continue;
     const Purpose purpose = rules.apply(roles, brush);

@@ -27,7 +27,7 @@ class BrushReader {
   void takeParameters(const Entity& parameters);
 
   [[nodiscard]] BrushRules rulesOf(const Entity& entity) const {
-    return {entity, worldspawn_, target_.family, diagnostics_};
+    return {entity, worldspawn_, target_.family, map_.format, diagnostics_};
   }
   EntityBrushes brushesOf(const MapEntity& read);
   /// Six unseen walls.
@@ -46,7 +46,7 @@ class BrushReader {
   /// kNotInHull for a shape that nothing stops. Nothing for the target's own box.
   using ShapeChoice = std::optional<int>;
 
-  Texinfo texinfoOf(const MapSide& side, SurfaceFlags flags);
+  Texinfo texinfoOf(const MapSide& side, SurfaceFlags flags, const Vec3& near);
   void checkMixture(const MapBrush& saved, const Brush& brush) const;
   void checkProjections(const MapBrush& saved, Brush& brush) const;
   [[nodiscard]] std::array<int, kMostClipHulls> shapesOf(const Entity& entity) const;

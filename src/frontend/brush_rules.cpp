@@ -36,7 +36,8 @@ bool isKnownKey(Family family, const std::string& key) {
   return isIn(kOthersKeys) || isIn(family == Family::Quake ? kQuakeKeys : kGoldSrcKeys) || isLightKey(family, key);
 }
 
-BrushRules::BrushRules(const Entity& entity, const Entity& worldspawn, Family family, Diagnostics& diagnostics)
+BrushRules::BrushRules(const Entity& entity, const Entity& worldspawn, Family family, MapFile::Format format,
+                       Diagnostics& diagnostics)
     : family_(family) {
   const std::string className = lowerCase(entity.className());
   if (className == "func_detail_illusionary") kind_ = Contents::Illusion;
@@ -46,7 +47,10 @@ BrushRules::BrushRules(const Entity& entity, const Entity& worldspawn, Family fa
   // What is seen through comes last, so that it cuts no other face.
   if (hasAny(kind_, Contents::Illusion | Contents::Grate)) detailLevel_ = 3;
   joinsWorld_ = className == "worldspawn" || className == "func_group" || detailLevel_ > 0 || isSeeThrough();
+  // GoldSrc's tools go by the key alone, so there are maps that a func_detail without it seals.
+  if (family == Family::GoldSrc && format == MapFile::Format::Map && className == "func_detail") detailLevel_ = 0;
   family == Family::Quake ? readQuakeKeys(entity, worldspawn, diagnostics) : readGoldSrcKeys(entity, diagnostics);
+  if (kind_ == Contents::Illusion) hulls_ &= 1;
 }
 
 void BrushRules::readQuakeKeys(const Entity& entity, const Entity& worldspawn, Diagnostics& diagnostics) {

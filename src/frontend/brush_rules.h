@@ -3,6 +3,7 @@
 #include <span>
 
 #include "assets/tool_textures.h"
+#include "frontend/map_file.h"
 #include "world/level.h"
 
 namespace mapc {
@@ -10,7 +11,8 @@ namespace mapc {
 /// What an entity of a Quake or GoldSrc map asks of all its brushes.
 class BrushRules {
  public:
-  BrushRules(const Entity& entity, const Entity& worldspawn, Family family, Diagnostics& diagnostics);
+  BrushRules(const Entity& entity, const Entity& worldspawn, Family family, MapFile::Format format,
+             Diagnostics& diagnostics);
 
   /// Whether its brushes join the world's, and it is not passed on to the game.
   [[nodiscard]] bool joinsWorld() const { return joinsWorld_; }

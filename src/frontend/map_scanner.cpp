@@ -89,7 +89,9 @@ std::string_view MapScanner::numeral() {
     return isSpace(c) || c == '(' || c == ')' || c == '[' || c == ']' || c == '}' || c == '/';
   };
   if (atEnd() || ends(rest_.front())) failToFind("a number");
-  return take(lengthUpTo(rest_, ends));
+  constexpr std::string_view kWindowsSuffix = "(ind)";  // of "-nan(ind)"
+  const size_t length = lengthUpTo(rest_, ends);
+  return take(length + (rest_.substr(length).starts_with(kWindowsSuffix) ? kWindowsSuffix.size() : 0));
 }
 
 std::string MapScanner::quoted(std::string_view what) {

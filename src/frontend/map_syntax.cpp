@@ -92,7 +92,9 @@ class MapParser {
       diagnostics_.warn("quote-in-value", fmt::format("{} holds a quote, which games cannot read; it becomes '", key),
                         {map_.name, line, entity.source.editorId});
     }
-    entity.set(key, value);
+    // To a game, keys that differ in case are two, as a multi_manager's targets may be.
+    const auto same = std::ranges::find(entity.pairs, key, &Entity::Pair::key);
+    (same == entity.pairs.end() ? entity.pairs.emplace_back(Entity::Pair{key, {}}) : *same).value = std::move(value);
   }
 
   void readBrush(int id, std::vector<MapBrush>& brushes) {
@@ -151,7 +153,8 @@ class MapParser {
     MapSide side{.plane = {}, .countsInRepeats = isPrimitive, .line = in_.line(), .editorId = id};
     unread_.reset();
     const Points points{point(), point(), point()};
-    if (!unread_) brush.bounds.extend(boundsOf(points));
+    const bool hasPoints = !unread_;
+    if (hasPoints) brush.bounds.extend(boundsOf(points));
     const Vec3 normal = (points[0] - points[1]).cross(points[2] - points[1]).normalized();
     if (isPrimitive) {
       in_.expect('(', "a texture matrix");
@@ -165,6 +168,13 @@ class MapParser {
     while (in_.isNumberOnLine()) in_.numeral();
     if (const size_t note = in_.restOfLine().find("//TX"); note != std::string_view::npos)
       side.texels = quarkProjection(points, in_.restOfLine().substr(note).starts_with("//TX2"));
+    // Editors write these for a texture that they could not keep aligned. It is then reset, like any that is smeared.
+    const std::string odd = lowerCase(unread_.value_or(""));
+    if (hasPoints && (odd.find("nan") != std::string::npos || odd.find("inf") != std::string::npos ||
+                      odd.find("#ind") != std::string::npos)) {
+      side.texels = {};
+      unread_.reset();
+    }
     for (size_t i = 0; i < 2; ++i) side.luxels[i] = axisOf(side.texels[i].vector().normalized() / kDefaultLuxelSize, 0);
 
     if (!unread_) return map_.addSide(brush, points, side, diagnostics_);

@@ -37,12 +37,15 @@ std::optional<Eigen::Affine3d> placementOf(const Entity& entity, Diagnostics& di
          Eigen::Scaling(scale);
 }
 
+bool isOriginBrush(const MapBrush& brush, const MapFile& map) {
+  return !brush.sides.empty() &&
+         roleOfTexture(map.textures[brush.sides.front().texture].name, Family::GoldSrc).contents == Contents::Origin;
+}
+
 /// The middle of the origin brush, or else the origin key.
 Vec3 pivotOf(const MapEntity& read, const MapFile& map) {
   for (const MapBrush& brush : read.brushes) {
-    if (brush.sides.empty() ||
-        roleOfTexture(map.textures[brush.sides.front().texture].name, Family::GoldSrc).contents != Contents::Origin)
-      continue;
+    if (!isOriginBrush(brush, map)) continue;
     std::vector<Plane> planes;
     for (const MapSide& side : brush.sides) planes.push_back(side.plane);
     if (const Polytope solid(planes); !solid.empty()) return solid.bounds().center();
@@ -109,9 +112,7 @@ void applyTransformKeys(MapFile& map, Diagnostics& diagnostics) {
                                    Eigen::Scaling(scale) * Eigen::Translation3d(-pivot);
     for (MapBrush& brush : read.brushes) {
       // The entity stays where it is, and its model moves away from it.
-      const bool isOrigin =
-          !brush.sides.empty() && map.textures[brush.sides.front().texture].name.starts_with("origin");
-      if (!isOrigin) brush.transform(motion);
+      if (!isOriginBrush(brush, map)) brush.transform(motion);
     }
     read.entity.erase("zhlt_transform");
   }

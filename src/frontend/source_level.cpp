@@ -57,9 +57,11 @@ class SourceReader {
       if (className.starts_with("prop_") || className == "info_lighting") builder_.addOccupant(entity);
     } else if (className == "func_group") {
       builder_.addToWorld(brushesOf(read.brushes));
-    } else if (className == "func_detail" || className == "func_detail_wall") {
+    } else if (className == "func_detail" || className == "func_detail_wall" || className == "func_detail_fence") {
       builder_.addToWorld(brushesOf(read.brushes, Contents::Detail));
     } else if (read.hasBrushes) {
+      if (className == "func_detail_illusionary" || className == "func_illusionary_visblocker")
+        entity.set("classname", "func_illusionary");
       builder_.addBrushEntity(std::move(entity), brushesOf(read.brushes));
     } else {
       builder_.addPointEntity(std::move(entity));

@@ -23,7 +23,7 @@ Texture chequered(const std::string& name, Family family) {
   // Quake takes a sky for two layers of this size, side by side.
   const bool isLayered = family == Family::Quake && name.starts_with("sky");
   Texture texture{name, Rgb::Constant(kOrdinaryReflectivity), isLayered ? 256 : 16, isLayered ? 128 : 16};
-  texture.isEmbedded = true;
+  texture.isEmbedded = texture.isStandIn = true;
   // Both are mid greys in Quake's palette, and this one's first row is like it.
   for (int level = 0; level < 4; ++level) {
     for (int t = 0; t < texture.height; t += 1 << level) {

@@ -22,6 +22,29 @@ Bounds boundsOf(const std::vector<Brush>& brushes) {
   return bounds;
 }
 
+/// Quake draws the characters from 128 on in gold, and its tools let \b switch to those and back.
+std::string withGoldText(std::string_view text) {
+  std::string result;
+  for (int gold = 0; !text.empty();) {
+    const bool isSwitch = text.starts_with("\\b");
+    if (!isSwitch) result += static_cast<char>(text.front() | gold);
+    gold ^= isSwitch ? 0x80 : 0;
+    text.remove_prefix(isSwitch ? 2 : 1);
+  }
+  return result;
+}
+
+/// Gives an entity's keys the form that the classic tools leave them in, which games have come to rely on.
+void finishKeys(Entity& entity, Family family) {
+  if (family == Family::Quake) {
+    for (Entity::Pair& pair : entity.pairs) pair.value = withGoldText(pair.value);
+    return;
+  }
+  // A door with an empty name would wait to be triggered, and a multi_manager fires equal delays in this order.
+  std::erase_if(entity.pairs, [](const Entity::Pair& pair) { return pair.value.empty(); });
+  std::ranges::reverse(entity.pairs);
+}
+
 /// The part of a map that region and antiregion brushes leave to be built.
 struct Region {
   std::optional<Bounds> kept;
@@ -209,6 +232,8 @@ class WadLevelReader {
     level.groups = std::move(groups_);
     level.hullShapes = brushes_.hullShapes();
     lendModels(level.entities);
+    for (Entity& entity : level.entities) finishKeys(entity, target_.family);
+    std::erase_if(level.occupants, [&](const Occupant& occupant) { return !region_.holds(occupant.origin); });
     return level;
   }
 
@@ -227,7 +252,7 @@ class WadLevelReader {
 }  // namespace
 
 Level readWadLevel(MapFile map, TextureShelf& shelf, const Target& target, Diagnostics& diagnostics) {
-  target.family == Family::Quake ? placeExternalMaps(map, diagnostics) : applyTransformKeys(map, diagnostics);
+  if (target.family == Family::GoldSrc) applyTransformKeys(map, diagnostics);
   return WadLevelReader(map, shelf, target, diagnostics).read();
 }
 

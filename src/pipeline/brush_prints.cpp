@@ -1,8 +1,10 @@
 #include "pipeline/brush_prints.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <unordered_set>
 
+#include "geometry/bounds_tree.h"
+#include "geometry/tolerances.h"
 #include "support/hash.h"
 
 namespace mapc {
@@ -57,25 +59,45 @@ uint32_t hashOf(const Brush& brush, const Level& level) {
   return print.hash();
 }
 
-std::vector<std::pair<uint32_t, Difference::Part>> printedParts(const Level& level, int index) {
+using PrintedParts = std::vector<std::pair<uint32_t, Difference::Part>>;
+
+/// What is in no one brush: the model's box, and which of two sides in one place is drawn.
+uint32_t hashOfWhole(const BrushModel& model, const PrintedParts& parts, const Level& level) {
+  const std::span brushes = model.brushes.of(level.brushes);
+  std::vector<Bounds> boxes;
+  for (const Brush& brush : brushes) boxes.push_back(brush.bounds);
+  const BoundsTree neighbours(boxes);
+  uint64_t order = 0;
+  for (size_t i = 0; i < brushes.size(); ++i) {
+    neighbours.forEachTouching(grown(boxes[i], -kContactDistance), [&](int other) {
+      const auto isShared = [&](const Side& side) {
+        return std::ranges::count(brushes[other].sides, side.plane, &Side::plane) > 0;
+      };
+      if (brushes[i].precedence < brushes[other].precedence && std::ranges::any_of(brushes[i].sides, isShared))
+        order += scramble(uint64_t{parts[i].first} << 32 | parts[other].first);
+    });
+  }
+  Print print;
+  print.addBits(order);
+  print.add(model.bounds.min());
+  print.add(model.bounds.max());
+  return print.hash();
+}
+
+/// The last is of the model as a whole.
+PrintedParts printedParts(const Level& level, int index) {
   const BrushModel& model = level.models[index];
-  std::vector<std::pair<uint32_t, Difference::Part>> parts;
+  PrintedParts parts;
   for (const Brush& brush : model.brushes.of(level.brushes))
     parts.push_back({hashOf(brush, level), {level.sourceOf(brush), brush.bounds.center()}});
-  if (index > 0) {
-    Print box;
-    box.add(model.bounds.min());
-    box.add(model.bounds.max());
-    parts.push_back({box.hash(), {level.entities[model.entity].source, model.bounds.center()}});
-    return parts;
-  }
-  for (const Entity& entity : level.entities) {
+  for (const Entity& entity : std::span(level.entities).first(index == 0 ? level.entities.size() : 0)) {
     const bool shapesVis = entity.is("info_overview_point") || entity.is("info_portal") || entity.is("info_leaf");
     if (!shapesVis && entity.number("_noambient").value_or(0) == 0) continue;
     Print print;
     shapesVis ? print.add(entity) : print.add(entity.className());
     parts.push_back({print.hash(), {entity.source, entity.origin()}});
   }
+  parts.push_back({hashOfWhole(model, parts, level), {level.entities[model.entity].source, model.bounds.center()}});
   return parts;
 }
 
@@ -93,19 +115,22 @@ std::vector<std::vector<World::BrushPrint>> printsOf(const Level& level) {
 }
 
 Comparison comparisonOfPrints(const Level& level, const World& world) {
-  std::vector<std::vector<std::pair<uint32_t, Difference::Part>>> parts(level.models.size());
+  std::vector<PrintedParts> parts(level.models.size());
   for (int model = 0; model < countOf(parts); ++model) parts[model] = printedParts(level, model);
   return [&world, parts = std::move(parts)](int model, int stored) {
-    std::unordered_multimap<uint32_t, const World::BrushPrint*> left;
-    for (const World::BrushPrint& print : world.brushPrints[stored]) left.emplace(print.hash, &print);
+    const std::span all(world.brushPrints[stored]);
+    const std::span prints = all.first(std::max<size_t>(all.size(), 1) - 1);
+    std::unordered_multiset<uint32_t> left;
+    for (const World::BrushPrint& print : prints) left.insert(print.hash);
     Difference difference;
-    for (const auto& [hash, part] : parts[model]) {
-      const auto same = left.find(hash);
-      same == left.end() ? difference.added.push_back(part) : static_cast<void>(left.erase(same));
+    for (const auto& [hash, part] : std::span(parts[model]).first(parts[model].size() - 1)) {
+      if (!left.extract(hash)) difference.added.push_back(part);
     }
-    for (const World::BrushPrint& print : world.brushPrints[stored]) {
-      if (left.erase(print.hash) > 0) difference.removed.emplace_back(Vec3f(print.place.data()).cast<double>());
+    for (const World::BrushPrint& print : prints) {
+      if (left.extract(print.hash)) difference.removed.emplace_back(Vec3f(print.place.data()).cast<double>());
     }
+    const auto& [hash, whole] = parts[model].back();
+    if (difference.empty() && (all.empty() || all.back().hash != hash)) difference.added.push_back(whole);
     return difference;
   };
 }

@@ -17,7 +17,6 @@
 #include "portals/portals.h"
 #include "pvs/pvs.h"
 #include "support/files.h"
-#include "world/miptex.h"
 
 namespace mapc {
 namespace {
@@ -143,19 +142,17 @@ std::vector<Entity> entitiesFor(const World& world, Level& level, const std::vec
   return std::move(level.entities);
 }
 
+/// Takes the pictures and colours as they now are, but never a stand-in for one that has gone missing.
 void refreshTextures(World& world, const Level& level) {
+  std::map<std::string_view, const Texture*> fresh;
+  for (const Material& material : level.materials) fresh.emplace(material.texture.name, &material.texture);
+  for (const Texture& frame : level.frames) fresh.emplace(frame.name, &frame);
   for (Texture& texture : world.textures) {
-    const auto same = std::ranges::find_if(
-        level.materials, [&](const Material& material) { return material.texture.name == texture.name; });
-    if (same == level.materials.end()) continue;
-    // A picture that the map carries stays, and only Quake's colours for it are not stored.
-    if (texture.isEmbedded) {
-      if (texture.palette.empty()) texture.palette = same->texture.palette;
-      measureReflectivity(texture);
-    } else {
-      texture = same->texture;
-      texture.isEmbedded = false;
-    }
+    const auto same = fresh.find(texture.name);
+    if (same == fresh.end() || same->second->isStandIn) continue;
+    const bool isEmbedded = texture.isEmbedded;
+    texture = *same->second;
+    texture.isEmbedded = isEmbedded;
   }
 }
 
@@ -166,7 +163,7 @@ void rebuildParts(Job& job) {
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   const std::vector<int> models = matchModels(level, world, job.diagnostics());
   if ((redo.entities || redo.light) && !job.diagnostics().hasErrors()) {
-    checkOccupants(level, world, job.diagnostics());
+    checkOccupants(level, world, job.target(), job.diagnostics());
     std::vector<Entity> entities = entitiesFor(world, level, models, job);
     if (!redo.light) checkBakedLight(entities, world, job.diagnostics());
     world.entities = std::move(entities);
@@ -180,8 +177,9 @@ void rebuildParts(Job& job) {
     addVisibility(world, *portals, job);
     job.finish(Stage::Pvs);
   }
+  // A Source map holds no pictures, only the colours that its light was baked with.
+  if (redo.light || world.family != Family::Source) refreshTextures(world, level);
   if (redo.light) {
-    refreshTextures(world, level);
     lightWorld(world, job);
     job.finish(Stage::Radiosity);
   }

@@ -4,6 +4,7 @@
 
 #include "frontend/family_clues.h"
 #include "frontend/map_syntax.h"
+#include "frontend/prefabs.h"
 #include "frontend/source_level.h"
 #include "frontend/vmf.h"
 #include "frontend/wad_level.h"
@@ -71,6 +72,7 @@ Level parseLevel(Job& job) {
     return isMap ? parseMap(text, file, job.diagnostics())
                  : parseVmf(text, file, isForSource ? job.target() : *asked, job.diagnostics());
   }();
+  if (isMap) placeExternalMaps(map, job.diagnostics());
   return isForSource ? readSourceLevel(std::move(map), job.game.content, job.target(), job.diagnostics())
                      : readWithWads(std::move(map), job);
 }

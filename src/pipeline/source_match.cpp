@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "collision/collision.h"
 #include "geometry/tolerances.h"
 #include "pipeline/brush_prints.h"
 #include "support/text.h"
@@ -183,18 +184,27 @@ std::vector<int> matchModels(const Level& level, const World& world, Diagnostics
   return matches;
 }
 
-void checkOccupants(const Level& level, const World& world, Diagnostics& diagnostics) {
+void checkOccupants(const Level& level, const World& world, const Target& target, Diagnostics& diagnostics) {
   if (!world.isSealed()) return;
   const Tree tree = world.treeOf(world.models.front());
   for (const Occupant& occupant : level.occupants) {
     const Vec3 point = occupant.point();
-    if (occupant.origin == Vec3::Zero() || !tree.leaves[tree.leafAt(point)].isSolid()) continue;
-    const bool isInWall = std::ranges::any_of(level.models.front().brushes.of(level.brushes), [&](const Brush& brush) {
+    if (occupant.origin == Vec3::Zero()) continue;
+    const auto holdsPoint = [&](const Brush& brush) {
       const bool isInTree = !brush.isDetail() || world.family != Family::Source;
       return isInTree && hasAny(brush.contents, Contents::Solid | Contents::Grate) &&
              brush.contains(point, kContactDistance);
-    });
-    if (isInWall) continue;
+    };
+    // What lies on the floor is lifted by the game. A light moves through no hull.
+    const auto isShutIn = [&](double lift) {
+      return isInFilledPocket(occupant.origin + lift * Vec3::UnitZ(), world, level);
+    };
+    const bool isOutside = tree.leaves[tree.leafAt(point)].isSolid()
+                               ? std::ranges::none_of(level.models.front().brushes.of(level.brushes), holdsPoint)
+                               : target.geometry.fillsHullPockets && !occupant.className.starts_with("light") &&
+                                     (isShutIn(1) || (world.isSolidInHull(world.models.front().hulls.front(), point) &&
+                                                      isShutIn(1 - target.geometry.hulls.front().min[2])));
+    if (!isOutside) continue;
     diagnostics.error(
         kNeedsGeometry,
         fmt::format("{} is outside the space that the BSP was built with; move it in, or build the whole map",

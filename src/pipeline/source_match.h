@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "world/level.h"
+#include "world/target.h"
 #include "world/world.h"
 
 // What a partial rebuild must know of how a map has changed since its BSP was built. The BSP itself is the record.
@@ -13,6 +14,6 @@ namespace mapc {
 std::vector<int> matchModels(const Level& level, const World& world, Diagnostics& diagnostics);
 
 /// Reports as errors the entities that are now where the BSP has no open space.
-void checkOccupants(const Level& level, const World& world, Diagnostics& diagnostics);
+void checkOccupants(const Level& level, const World& world, const Target& target, Diagnostics& diagnostics);
 
 }  // namespace mapc

@@ -1,6 +1,7 @@
 #include "surfaces/faces.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "geometry/tolerances.h"
@@ -98,22 +99,31 @@ void subdivide(DraftFace face, const Texinfo& texinfo, const Target& target, std
   for (DraftFace& half : halves) subdivide(std::move(half), texinfo, target, pieces);
 }
 
-/// A fence's leaves are solid to the engine, which draws nothing that only they list. So those round them list it too.
+/// A fence's leaves are solid to the engine, which draws nothing that only they list. So the open leaves round them
+/// list their faces too, and one of the same cluster, which is in every PVS that they are in.
 void addLeavesRoundFences(DraftFace& face, const Tree& tree) {
   const auto isFence = [&](int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); };
-  if (std::ranges::none_of(face.leaves, isFence)) return;
-  Bounds fences;
-  for (const int leaf : face.leaves) {
-    if (isFence(leaf)) fences.extend(tree.leaves[leaf].bounds);
+  const auto isShut = [&](int leaf) { return isFence(leaf) || !tree.leaves[leaf].isOpen(); };
+  std::set<int> leaves(face.leaves.begin(), face.leaves.end());
+  for (const int fence : face.leaves) {
+    if (!isFence(fence)) continue;
+    face.isBehindFence = true;
+    std::vector<int> round;
+    for (int reach = 2; round.empty() && reach <= 2048; reach *= 4) {
+      round = tree.leavesTouching(Polytope(grown(tree.leaves[fence].bounds, reach)));
+      std::erase_if(round, isShut);
+    }
+    leaves.insert(round.begin(), round.end());
+    const auto isOfCluster = [&](int leaf) {
+      return leaf >= 0 && leaf < countOf(tree.leaves) && tree.leaves[leaf].cluster == tree.leaves[fence].cluster;
+    };
+    for (const int step : {-1, 1}) {
+      int other = fence;
+      while (isOfCluster(other) && isShut(other)) other += step;
+      if (isOfCluster(other) && std::ranges::none_of(round, isOfCluster)) leaves.insert(other);
+    }
   }
-  const Bounds own = boundsOf(face.winding);
-  std::vector<int> round;
-  for (int reach = 2; round.empty() && reach <= 2048; reach *= 4) {
-    round = tree.leavesTouching(Polytope(grown(own, reach).intersection(grown(fences, reach))));
-    std::erase_if(round, [&](int leaf) { return isFence(leaf) || !tree.leaves[leaf].isOpen(); });
-  }
-  std::erase_if(round, [&](int leaf) { return std::ranges::count(face.leaves, leaf) > 0; });
-  std::ranges::copy(round, std::back_inserter(face.leaves));
+  face.leaves.assign(leaves.begin(), leaves.end());
 }
 
 void findLeaves(DraftFace& face, const Tree& tree, const GeometryRules& rules) {
@@ -132,7 +142,8 @@ void findLeaves(DraftFace& face, const Tree& tree, const GeometryRules& rules) {
     if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); tree.leaves[leaf].isOpen())
       face.leaves.push_back(leaf);
   }
-  if (rules.isAllInTree) addLeavesRoundFences(face, tree);
+  const auto isFence = [&](int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); };
+  if (rules.isAllInTree && std::ranges::any_of(face.leaves, isFence)) addLeavesRoundFences(face, tree);
 }
 
 void keepSeen(std::vector<DraftFace>& faces, const Tree& tree, const Target& target) {

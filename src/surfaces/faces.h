@@ -21,6 +21,7 @@ struct DraftFace {
   std::vector<int> brushes;  ///< Those whose sides were merged into it.
   int group = kNoGroup;
   int seam = -1;
+  bool isBehindFence = false;    ///< Then some of its leaves only stand in for the fence's, and do not hold it.
   std::vector<int> leaves = {};  ///< The open leaves that it looks into.
 };
 

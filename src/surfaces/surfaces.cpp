@@ -29,10 +29,11 @@ class ModelWriter {
 
   void write(const Tree& tree, std::vector<DraftFace> drafts, const Bounds& bounds, Runner& runner) {
     const int firstFace = countOf(world_.faces);
-    addTree(tree);
     std::vector<std::vector<SealedLoop>> sealed = seal(drafts, runner);
     while (target_.geometry.lightmapsFollowTextures && cutOversized(drafts, sealed, tree))
       sealed = seal(drafts, runner);
+
+    addTree(tree, drafts);
 
     std::vector<std::vector<int>> facesOfLeaf(tree.leaves.size());
     for (size_t i = 0; i < drafts.size(); ++i) {
@@ -113,7 +114,20 @@ class ModelWriter {
     return isAnyCut;
   }
 
-  void addTree(const Tree& tree) {
+  /// Engines pass over a leaf or node whose box is out of view, so it must hold the faces that it stands in for.
+  static void widenBoxes(Tree& tree, const std::vector<DraftFace>& drafts) {
+    for (const DraftFace& draft : drafts) {
+      if (!draft.isBehindFence) continue;
+      for (const int leaf : draft.leaves) tree.leaves[leaf].bounds.extend(boundsOf(draft.winding));
+    }
+    for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
+      for (const TreeRef child : node->children)
+        node->bounds.extend(child.isLeaf() ? tree.leaves[child.index()].bounds : tree.nodes[child.index()].bounds);
+    }
+  }
+
+  void addTree(Tree tree, const std::vector<DraftFace>& drafts) {
+    if (std::ranges::any_of(drafts, &DraftFace::isBehindFence)) widenBoxes(tree, drafts);
     for (const Tree::Node& node : tree.nodes) {
       world_.nodes.push_back({planes_.indexOf(node.plane),
                               {shifted(node.children[kFront]), shifted(node.children[kBack])},

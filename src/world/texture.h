@@ -25,6 +25,7 @@ struct Texture {
   std::string mips = {};  ///< Palette indices at full size, then at a half, a quarter and an eighth. Empty if unknown.
   std::string palette = {};  ///< 256 times red, green and blue. Empty if unknown.
   bool isEmbedded = false;   ///< Otherwise the game finds it in a WAD.
+  bool isStandIn = false;    ///< For one that was not found.
 };
 
 /// What the compiler needs to know of a material.

@@ -49,6 +49,15 @@ Tree World::treeOf(const Model& model) const {
   return tree;
 }
 
+bool World::isSolidInHull(TreeRef hull, const Vec3& point) const {
+  // No walk is longer than this, unless the file is damaged.
+  for (size_t step = 0; step < clipNodes.size() && !hull.isLeaf(); ++step) {
+    const ClipNode& node = clipNodes[hull.index()];
+    hull = node.children[plane(node.plane).distanceTo(point) >= 0 ? kFront : kBack];
+  }
+  return hull.code == TreeRef::toLeaf(kHullSolid).code;
+}
+
 std::vector<int> World::brushesOf(const Model& model) const {
   std::vector<int> found;
   std::vector<TreeRef> pending{model.root};

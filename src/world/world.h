@@ -188,6 +188,7 @@ struct World {
   [[nodiscard]] Polytope polytopeOf(const Brush& brush) const;
   /// The tree of a model. Its nodes and leaves keep their numbers, so it lists those of other models too.
   [[nodiscard]] Tree treeOf(const Model& model) const;
+  [[nodiscard]] bool isSolidInHull(TreeRef hull, const Vec3& point) const;
   /// The brushes that a model's leaves list, ascending.
   [[nodiscard]] std::vector<int> brushesOf(const Model& model) const;
   /// Per model, the entity that uses it, or null.
