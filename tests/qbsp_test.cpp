@@ -259,6 +259,19 @@ TEST_CASE("a leak in any hull is reported, with a point file") {
   CHECK(!std::filesystem::exists(shop.path("level.pts")));
 }
 
+TEST_CASE("in Quake an entity that lies on the roof is no leak, and one above it is") {
+  const Workshop shop("quake");
+  const auto withItemAt = [](double height) {
+    MapText map = plainRoom();
+    map.addEntity("item_health", {0, 0, height});
+    return map;
+  };
+  const BuildReport report = shop.attempt(withItemAt(272));
+  CHECK(report.outcome == Outcome::Built);
+  CHECK(diagnosticOf(report, "unplaced-entity").place == std::array{0.0, 0.0, 272.0});
+  CHECK(shop.attempt(withItemAt(273)).outcome == Outcome::Leaked);
+}
+
 TEST_CASE("Quake fills the part of a hull that no entity reaches, but not a tight niche or where a teleporter leads") {
   const Workshop shop("quake");
   MapText map = plainRoom();

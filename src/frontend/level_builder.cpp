@@ -135,7 +135,8 @@ void LevelBuilder::addPointEntity(Entity entity) {
 void LevelBuilder::addOccupant(const Entity& entity) {
   const std::optional<Vec3> origin = EntityKeys(entity, diagnostics_).vector("origin");
   if (origin && entity.number("_nofill").value_or(0) == 0)
-    level_.occupants.push_back({*origin, std::string(entity.className()), entity.source});
+    level_.occupants.push_back(
+        {*origin, std::string(entity.className()), entity.source, target_.family == Family::Quake});
 }
 
 void LevelBuilder::checkText(Entity& entity) {

@@ -89,8 +89,8 @@ class WadLevelReader {
     if (region_.kept) std::ranges::move(brushes_.wallsAround(*region_.kept), std::back_inserter(world));
     builder_.addToWorld(std::move(world));
     // The first entity with a model is the one that it is lit for.
-    std::ranges::stable_partition(others,
-                                  [](const MapEntity* read) { return read->entity.value("zhlt_usemodel").empty(); });
+    std::stable_partition(others.begin(), others.end(),
+                          [](const MapEntity* read) { return read->entity.value("zhlt_usemodel").empty(); });
     for (const MapEntity* read : others) addEntity(*read);
     return finish();
   }

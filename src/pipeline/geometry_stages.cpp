@@ -32,7 +32,9 @@ void reportLeak(const Leak& leak, std::string_view where, Job& job) {
 /// Returns whether the map has an inside that can be told from its outside.
 bool checkSealed(const Interior& interior, const Level& level, Job& job) {
   for (const Occupant* occupant : interior.unplaced) {
-    job.diagnostics().warn("unplaced-entity", fmt::format("{} is outside the map, at the origin", occupant->className),
+    job.diagnostics().warn("unplaced-entity",
+                           fmt::format("{} is outside the map, {}", occupant->className,
+                                       occupant->origin == Vec3::Zero() ? "at the origin" : "on one of its walls"),
                            occupant->source, placeOf(occupant->origin));
   }
   if (interior.leak) {

@@ -193,7 +193,8 @@ void checkOccupants(const Level& level, const World& world, const Target& target
     const auto holdsPoint = [&](const Brush& brush) {
       const bool isInTree = !brush.isDetail() || world.family != Family::Source;
       return isInTree && hasAny(brush.contents, Contents::Solid | Contents::Grate) &&
-             brush.contains(point, kContactDistance);
+             (brush.contains(point, kContactDistance) ||
+              (occupant.mayLieOutside && brush.contains(occupant.origin, kNarrowestOpening)));
     };
     // What lies on the floor is lifted by the game. A light moves through no hull.
     const auto isShutIn = [&](double lift) {

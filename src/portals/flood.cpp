@@ -88,15 +88,17 @@ Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants)
     }
   };
   for (const Occupant& occupant : occupants) {
+    bool touchesWall = false;
     // One that touches a ceiling or a wall, as a monster in a tight niche does in its hull, is in the space beside it.
     for (int corner = 0; corner < 8; ++corner) {
       const Bounds about = grown(Bounds(occupant.origin), kNarrowestOpening);
       const std::optional<int> beside = graph.cellAt(about.corner(static_cast<Bounds::CornerType>(corner)));
+      touchesWall |= !beside;
       if (beside && fromVoid[*beside].steps < 0) starts.push_back(*beside);
     }
     const std::optional<int> cell = graph.cellAt(occupant.point());
     if (!cell) continue;
-    if (occupant.origin == Vec3::Zero() && fromVoid[*cell].steps >= 0) {
+    if ((occupant.origin == Vec3::Zero() || (occupant.mayLieOutside && touchesWall)) && fromVoid[*cell].steps >= 0) {
       interior.unplaced.push_back(&occupant);
     } else {
       start(occupant, *cell);

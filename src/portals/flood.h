@@ -18,8 +18,8 @@ struct Interior {
   std::vector<bool> isInside;   ///< Per leaf: some occupant can reach it.
   std::vector<bool> isOutside;  ///< Per leaf: the void can.
   std::optional<Leak> leak;
-  /// Entities in the void at exactly 0 0 0, where editors leave those that have no place. They are no leak,
-  /// unless nothing else is in the map.
+  /// Entities in the void at exactly 0 0 0, where editors leave those that have no place, and those that may lie on
+  /// the outside of a wall. They are no leak, unless nothing else is in the map.
   std::vector<const Occupant*> unplaced;
 };
 

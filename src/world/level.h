@@ -72,6 +72,7 @@ struct Occupant {
   Vec3 origin;
   std::string className;
   SourceRef source;
+  bool mayLieOutside = false;  ///< Quake's tools take an entity on the surface of a wall to be in it.
 
   /// Entities stand on floors, so the point that stands for one is a little above its origin.
   [[nodiscard]] Vec3 point() const { return origin + Vec3::UnitZ(); }
