@@ -9,28 +9,31 @@ namespace mapc {
 namespace {
 
 /// Red, green, blue and brightness.
-std::optional<Eigen::Array4d> parseColour(std::string_view text, DynamicRange range) {
-  std::array<double, 8> numbers{0, 0, 0, 255};
-  const size_t count = parseNumbers(text, numbers).value_or(0);
-  if (count == 1) {
-    numbers[1] = numbers[2] = numbers[0];
-  } else if (count < 3) {
-    return std::nullopt;
-  }
-  return Eigen::Array4d(numbers.data() + (count == 8 && range == DynamicRange::High ? 4 : 0));
+std::optional<Eigen::Array4d> colourOf(std::span<const double> numbers) {
+  if (numbers.size() == 1) return Eigen::Array4d(numbers[0], numbers[0], numbers[0], 255);
+  if (numbers.size() < 3) return std::nullopt;
+  return Eigen::Array4d(numbers[0], numbers[1], numbers[2], numbers.size() > 3 ? numbers[3] : 255);
+}
+
+/// Of eight numbers, the four for one dynamic range.
+std::vector<double> numbersIn(std::string_view text, DynamicRange range) {
+  std::vector<double> numbers(8);
+  numbers.resize(parseNumbers(text, numbers).value_or(0));
+  if (numbers.size() == 8 && range == DynamicRange::High) numbers.erase(numbers.begin(), numbers.begin() + 4);
+  return numbers;
 }
 
 }  // namespace
 
-std::optional<Rgb> parseLinearLight(std::string_view text) {
-  const std::optional<Eigen::Array4d> colour = parseColour(text, DynamicRange::Low);
+std::optional<Rgb> linearLightOf(std::span<const double> numbers) {
+  const std::optional<Eigen::Array4d> colour = colourOf(numbers);
   if (!colour) return std::nullopt;
   const Eigen::Array4d held = colour->max(-1e6).min(1e6);
   return (held.head<3>() * held[3] / 255).max(-1e6).min(1e6).cast<float>();
 }
 
 std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
-  const std::optional<Eigen::Array4d> parsed = parseColour(text, range);
+  const std::optional<Eigen::Array4d> parsed = colourOf(numbersIn(text, range));
   if (!parsed) return std::nullopt;
   const Eigen::Array4d& colour = *parsed;
   if ((colour < 0).any()) return Rgb::Zero();
@@ -60,7 +63,7 @@ void addTextureLights(std::string_view text, const std::string& file, DynamicRan
     if (name.empty() || equalIgnoringCase(name, "noshadow") || equalIgnoringCase(name, "forcetextureshadow")) continue;
     line.remove_prefix(name.size());
     if (const std::optional<Rgb> colour =
-            family == Family::Source ? parseLightColour(line, range) : parseLinearLight(line)) {
+            family == Family::Source ? parseLightColour(line, range) : linearLightOf(numbersIn(line, range))) {
       std::string material = contentPath(name);
       std::erase(material, '"');
       lights[material] = *colour;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,8 @@ namespace mapc {
 /// The intensity that "grey", "r g b" or "r g b brightness" stands for. Eight numbers give one per dynamic range.
 std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range);
 
-/// The same forms as GoldSrc reads them: with no gamma, and in its own units.
-std::optional<Rgb> parseLinearLight(std::string_view text);
+/// The first three forms as GoldSrc reads them: with no gamma, and in its own units.
+std::optional<Rgb> linearLightOf(std::span<const double> numbers);
 
 /// The light that materials give off, by their names as contentPath() gives them.
 using TextureLights = std::map<std::string, Rgb>;

@@ -22,14 +22,15 @@ constexpr double kSmoothAngle = 50;
 constexpr int kOpaque = 2;
 constexpr int kNotSolid = 8;
 
-float numberOf(const EntityKeys& keys, std::string_view key, double fallback, double least, double most) {
+float numberOf(const LightNumbers& keys, std::string_view key, double fallback, double least, double most) {
   return static_cast<float>(std::clamp(keys.number(key, fallback), least, most));
 }
 
 /// "grey" or "r g b", from 0 to 1.
 std::optional<Rgb> sharesOf(const Entity& entity, std::string_view key, Diagnostics& diagnostics) {
-  const std::optional<Rgb> shares =
-      EntityKeys(entity, diagnostics).checked(key, parseLinearLight(entity.value(key)), "one number or three");
+  std::array<double, 3> numbers{};
+  const size_t count = LightNumbers(entity, diagnostics).read(key, numbers, {1, 3}, "one number or three");
+  const std::optional<Rgb> shares = linearLightOf(std::span(numbers).first(count));
   return shares ? std::optional<Rgb>(shares->max(0.0F).min(1.0F)) : std::nullopt;
 }
 
@@ -96,7 +97,7 @@ class GoldSrcPlanner {
     plan_.stylesBounce = true;
     ToneCurve tone{.white = 256, .exponent = 0.55F, .rounding = 0.5F, .stylesAreDifferences = true};
     for (const Entity& entity : world_.entities) {
-      const EntityKeys keys(entity, diagnostics_);
+      const LightNumbers keys(entity, diagnostics_);
       if (const float coring = numberOf(keys, "zhlt_stylecoring", 0, 0, 1e6); coring > 0) {
         if (const int style = goldSrcStyleOf(entity, diagnostics_); style != 0)
           tone.faintestOfStyle[style] = coring / kGoldSrcWhite;
@@ -117,7 +118,7 @@ class GoldSrcPlanner {
   void forEachListing(const std::string& role, const std::string& name, const Visit& visit) const {
     for (const Entity* entity : all(role)) {
       if (!entity->value(name).empty() && !equalIgnoringCase(name, "origin"))
-        visit(*entity, EntityKeys(*entity, diagnostics_));
+        visit(*entity, LightNumbers(*entity, diagnostics_));
     }
   }
 
@@ -133,23 +134,23 @@ class GoldSrcPlanner {
                          [&](const Entity* light) { return equalIgnoringCase(light->value("_tex"), name); });
 
     double smoothAngle = kSmoothAngle;
-    forEachListing("info_texlights", name, [&](const Entity& entity, const EntityKeys&) {
+    forEachListing("info_texlights", name, [&](const Entity& entity, const LightNumbers&) {
       rules.brightness = goldSrcBrightness(entity, name, diagnostics_).value_or(rules.brightness);
     });
     forEachListing("info_minlights", name,
-                   [&](const Entity&, const EntityKeys& keys) { rules.minLight = numberOf(keys, name, 0, 0, 1); });
-    forEachListing("info_smoothvalue", name, [&](const Entity&, const EntityKeys& keys) {
+                   [&](const Entity&, const LightNumbers& keys) { rules.minLight = numberOf(keys, name, 0, 0, 1); });
+    forEachListing("info_smoothvalue", name, [&](const Entity&, const LightNumbers& keys) {
       smoothAngle = numberOf(keys, name, smoothAngle, 0, 89.9);
     });
-    forEachListing("info_chopscale", name, [&](const Entity&, const EntityKeys& keys) {
+    forEachListing("info_chopscale", name, [&](const Entity&, const LightNumbers& keys) {
       face.patchScale = numberOf(keys, name, 1, 0.01, 100);
     });
-    forEachListing("info_translucent", name, [&](const Entity& entity, const EntityKeys&) {
+    forEachListing("info_translucent", name, [&](const Entity& entity, const LightNumbers&) {
       face.translucency = sharesOf(entity, name, diagnostics_).value_or(Rgb::Zero());
     });
-    forEachListing("info_angularfade", name, [&](const Entity& entity, const EntityKeys& keys) {
+    forEachListing("info_angularfade", name, [&](const Entity&, const LightNumbers& keys) {
       std::array<double, 2> numbers{1, 1};
-      if (!keys.checked(name, parseNumbers(entity.value(name), numbers), "\"power scale\"")) return;
+      keys.read(name, numbers, {1, 2}, "\"power scale\"");
       face.reception.power = static_cast<float>(std::clamp(numbers[0], 0.0, 100.0));
       // Light that comes from all round stays as bright as it was.
       face.reception.scale = static_cast<float>(std::clamp(numbers[1], 0.0, 100.0)) * (1 + face.reception.power) / 2;
@@ -204,7 +205,7 @@ class GoldSrcPlanner {
   }
 
   void addModel(int model, const Entity& entity) {
-    const EntityKeys keys(entity, diagnostics_);
+    const LightNumbers keys(entity, diagnostics_);
     const auto [shadow, rules] = standingOf(model, entity);
     plan_.models.push_back(rules);
     const std::optional<int> bounceStyle = styleFrom("light_bounce", entity);
@@ -249,7 +250,7 @@ class GoldSrcPlanner {
     const Entity* found = nullptr;
     double nearest = std::numeric_limits<double>::max();
     for (const Entity* light : texture.surfaceLights) {
-      const EntityKeys keys(*light, diagnostics_);
+      const LightNumbers keys(*light, diagnostics_);
       const Vec3 way = light->origin() - plan_.models.back().placement * centre(world_.windingOf(face));
       const auto admits = [&](std::string_view filter, std::string_view key) {
         return light->value(filter).empty() || light->value(filter) == owner.value(key);
@@ -274,7 +275,7 @@ class GoldSrcPlanner {
     float luxelsPerLight = 2 * face.patchScale;
     glow.style = style;
     if (const Entity* light = surfaceLightOf(index, texture, owner)) {
-      const EntityKeys keys(*light, diagnostics_);
+      const LightNumbers keys(*light, diagnostics_);
       brightness = goldSrcBrightness(*light, "_light", diagnostics_).value_or(Rgb::Zero());
       scale = numberOf(keys, "_scale", 1, 0, 1e6);
       luxelsPerLight = numberOf(keys, "_chop", 16.0 * luxelsPerLight, 1, 1024) / 16;

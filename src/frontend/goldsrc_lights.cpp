@@ -39,7 +39,7 @@ void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std
   };
   sun.kind = Light::Kind::Sun;
   // The sun dims toward the edge of its spread. This even disc blurs as much.
-  const double spread = std::clamp(EntityKeys(entity, diagnostics).number("_spread"), 0.0, 180.0);
+  const double spread = std::clamp(LightNumbers(entity, diagnostics).number("_spread"), 0.0, 180.0);
   addWideSun(sun, radians(spread) * std::sqrt(2.0 / 3), lights);
 
   const Rgb nearSun = diffuse("_diffuse_light", sun.blend == Light::Blend::Add ? sun.intensity : Rgb::Zero());
@@ -49,7 +49,7 @@ void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std
 
 void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnostics& diagnostics,
               std::vector<Light>& lights) {
-  const EntityKeys keys(entity, diagnostics);
+  const LightNumbers keys(entity, diagnostics);
   const std::optional<Rgb> stated = goldSrcBrightness(entity, "_light", diagnostics);
   if (!stated) return;
   Light light;
@@ -91,7 +91,7 @@ std::string goldSrcRoleOf(const Entity& entity) {
 Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {
   if (const Entity* target = targetOf(light, entities, diagnostics))
     return (target->origin() - light.origin()).normalized();
-  const EntityKeys keys(light, diagnostics);
+  const LightNumbers keys(light, diagnostics);
   const double yaw = keys.number("angle");
   if (yaw == -1 || yaw == -2) return {0, 0, yaw == -1 ? 1.0 : -1.0};
   const Vec3 angles = keys.vector("angles").value_or(Vec3::Zero());
@@ -101,11 +101,13 @@ Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diag
 
 int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics) {
   constexpr double kLastStyle = 63;
-  return static_cast<int>(std::min(std::abs(EntityKeys(entity, diagnostics).number("style")), kLastStyle));
+  return static_cast<int>(std::min(std::abs(LightNumbers(entity, diagnostics).number("style")), kLastStyle));
 }
 
 std::optional<Rgb> goldSrcBrightness(const Entity& entity, std::string_view key, Diagnostics& diagnostics) {
-  return EntityKeys(entity, diagnostics).checked(key, parseLinearLight(entity.value(key)), "\"r g b brightness\"");
+  std::array<double, 4> numbers{};
+  const size_t count = LightNumbers(entity, diagnostics).read(key, numbers, {1, 3, 4}, "\"r g b brightness\"");
+  return linearLightOf(std::span(numbers).first(count));
 }
 
 std::vector<Light> readGoldSrcLights(const std::vector<Entity>& entities, Diagnostics& diagnostics) {

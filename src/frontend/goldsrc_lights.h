@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "frontend/entity_keys.h"
+#include "frontend/light_numbers.h"
 #include "world/light.h"
 
 namespace mapc {

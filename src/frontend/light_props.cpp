@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "assets/studio_model.h"
-#include "frontend/entity_keys.h"
+#include "frontend/light_numbers.h"
 #include "geometry/polytope.h"
 #include "geometry/tolerances.h"
 #include "support/indices.h"
@@ -76,7 +76,7 @@ void addModelShadows(const std::vector<Entity>& entities, SearchPaths& content, 
                      Diagnostics& diagnostics) {
   for (const Entity& entity : entities) {
     if (!castsModelShadow(entity)) continue;
-    const double mode = std::clamp(EntityKeys(entity, diagnostics).number("zhlt_shadowmode", 1), 0.0, 2.0);
+    const double mode = std::clamp(LightNumbers(entity, diagnostics).number("zhlt_shadowmode", 1), 0.0, 2.0);
     try {
       addMesh(loadStudioModel(content, entity.value("model"), StudioPose::of(entity)),
               static_cast<ShadowMode>(static_cast<int>(mode)), plan);

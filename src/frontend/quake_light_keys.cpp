@@ -19,8 +19,8 @@ std::string_view QuakeKeys::keyOf(Names names) const {
   std::string_view found;
   for (const Entity::Pair& pair : entity_.pairs) {
     const std::string_view bare = std::string_view(pair.key).substr(pair.key.starts_with('_') ? 1 : 0);
-    if (std::ranges::any_of(names, [&](std::string_view name) { return equalIgnoringCase(name, bare); }))
-      found = pair.key;
+    const auto isIt = [&](std::string_view name) { return equalIgnoringCase(name, bare); };
+    if (!pair.value.empty() && std::ranges::any_of(names, isIt)) found = pair.key;
   }
   return found.empty() ? *names.begin() : found;
 }
@@ -30,8 +30,8 @@ float QuakeKeys::number(Names names, double fallback, double least, double most)
 }
 
 int QuakeKeys::integer(Names names, int fallback) const {
-  const std::string_view key = keyOf(names);
-  return keys_.checked(key, parseInteger(entity_.value(key)), "a whole number").value_or(fallback);
+  using Limits = std::numeric_limits<int>;
+  return static_cast<int>(std::clamp<double>(keys_.number(keyOf(names), fallback), Limits::min(), Limits::max()));
 }
 
 bool QuakeKeys::choice(Names names, bool fallback) const {
@@ -42,19 +42,17 @@ bool QuakeKeys::choice(Names names, bool fallback) const {
 Rgb QuakeKeys::colour(Names names) const { return colourOf(keys_.vector(keyOf(names)).value_or(Vec3::Ones())); }
 
 std::optional<Vec3> QuakeKeys::mangle(Names names) const {
-  const std::string_view key = keyOf(names);
   Vec3 angles = Vec3::Zero();
-  const bool isRead = parseNumbers(entity_.value(key), {angles.data(), 3}).value_or(0) > 0;
-  return keys_.checked(key, isRead ? std::optional(angles) : std::nullopt, "\"yaw pitch roll\"");
+  if (keys_.read(keyOf(names), {angles.data(), 3}, {1, 2, 3}, "\"yaw pitch roll\"") == 0) return std::nullopt;
+  return angles;
 }
 
 std::pair<float, Rgb> QuakeKeys::levelAndColour() const {
   constexpr double kDefault = 300;
-  Eigen::Vector4d numbers(0, 0, 0, kDefault);
-  if (parseNumbers(text({"light"}), {numbers.data(), 4}).value_or(0) < 3)
-    return {number({"light"}, kDefault), colour({"color"})};
-  return {static_cast<float>(std::clamp(numbers[3], -1e6, 1e6)),
-          has({"color"}) ? colour({"color"}) : colourOf(numbers.head<3>())};
+  Eigen::Vector4d numbers = Eigen::Vector4d::Constant(kDefault);
+  const bool hasColour = keys_.read(keyOf({"light"}), {numbers.data(), 4}, {1, 3, 4}, "a level or \"r g b level\"") > 1;
+  return {static_cast<float>(std::clamp(numbers[hasColour ? 3 : 0], -1e6, 1e6)),
+          hasColour && !has({"color"}) ? colourOf(numbers.head<3>()) : colour({"color"})};
 }
 
 }  // namespace mapc

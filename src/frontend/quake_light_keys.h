@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "frontend/entity_keys.h"
+#include "frontend/light_numbers.h"
 #include "world/light.h"
 
 namespace mapc {
@@ -32,14 +32,14 @@ class QuakeKeys {
   [[nodiscard]] Rgb colour(Names names) const;
   /// "yaw pitch roll".
   [[nodiscard]] std::optional<Vec3> mangle(Names names) const;
-  /// A light's `light`, which may have a colour before it, times its `_color`.
+  /// A light's `light`, and its `_color` or else the colour that `light` may start with.
   [[nodiscard]] std::pair<float, Rgb> levelAndColour() const;
 
  private:
   [[nodiscard]] std::string_view keyOf(Names names) const;
 
   const Entity& entity_;
-  EntityKeys keys_;
+  LightNumbers keys_;
 };
 
 }  // namespace mapc
