@@ -249,13 +249,16 @@ TEST_CASE("a studio model's skin chooses its textures, which may be in a file of
     const StudioMesh mesh = loadSquare(shop, {{"skin", skin}});
     return mesh.textures.at(mesh.triangles.at(0).texture);
   };
-  CHECK_FALSE(textureOf("0").hasHoleAt({0.3F, 0.2F}));
+  CHECK(textureOf("0").holes.empty());
   CHECK(textureOf("2").isAdditive);
   const StudioTexture masked = textureOf("1");
   CHECK_FALSE(masked.isAdditive);
-  CHECK(masked.hasHoleAt({0.3F, 0.2F}));
-  CHECK(masked.hasHoleAt({-1e-20F, 2.7F}));
-  CHECK_FALSE(masked.hasHoleAt({0.3F, 0.7F}));
+  const auto isHole = [&](double s, double t) -> bool {
+    return masked.holes.at(static_cast<int>(t * masked.height) * masked.width + static_cast<int>(s * masked.width));
+  };
+  CHECK(isHole(0.3, 0.2));
+  CHECK(isHole(0.99, 0.7));
+  CHECK_FALSE(isHole(0.3, 0.7));
 }
 
 TEST_CASE("a damaged studio model is refused by name, or still gives a sound mesh") {
@@ -305,6 +308,7 @@ TEST_CASE("a studio model casts the shadow that its entity asks for") {
   CHECK(lightAt(underSolid, mapWith({})) == 255);
   CHECK(lightAt(underSolid, mapWith({casts})) == 0);
   CHECK(lightAt(underSolid, mapWith({}, "env_static")) == 0);
+  CHECK(lightAt(underSolid, mapWith({{"spawnflags", "4"}}, "env_static")) == 255);
   CHECK(lightAt(underSolid, mapWith({casts, masked})) == 0);
   CHECK(lightAt(underHole, mapWith({casts, masked})) == 255);
   CHECK(lightAt(underHole, mapWith({casts, masked, {"zhlt_shadowmode", "2"}})) == 0);

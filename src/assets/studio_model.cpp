@@ -274,14 +274,6 @@ StudioPose StudioPose::of(const Entity& entity) {
   return pose;
 }
 
-bool StudioTexture::hasHoleAt(const Vec2f& coordinates) const {
-  if (holes.empty() || !coordinates.allFinite()) return false;
-  const auto texel = [](double at, int size) {
-    return static_cast<size_t>(std::min((at - std::floor(at)) * size, size - 1.0));
-  };
-  return holes[texel(coordinates.y(), height) * width + texel(coordinates.x(), width)];
-}
-
 StudioMesh loadStudioModel(SearchPaths& content, std::string_view name, const StudioPose& pose) {
   const StudioFile model(content, std::string(name), "IDST");
   const auto parts = model.list<BodyPartRecord>(model.header().bodyParts);

@@ -26,9 +26,6 @@ struct StudioTexture {
   int width = 0;
   int height = 0;
   std::vector<bool> holes;  ///< By row. Empty unless the texture is masked.
-
-  /// Whether the mask cuts this place out. The texture repeats at every whole number.
-  [[nodiscard]] bool hasHoleAt(const Vec2f& coordinates) const;
 };
 
 /// A model's surface in world space.
