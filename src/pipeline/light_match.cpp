@@ -57,6 +57,7 @@ bool isBakedKey(const Entity& entity, const std::string& key, Family family) {
   }
   if (entity.brushModel() || entity.is("worldspawn")) {
     if (key == (isQuake ? "switchshadstyle" : "style")) return entity.number(key).value_or(0) != 0;
+    if (isQuake && key == "alpha") return entity.number(key) > 0 && entity.number(key) < 1;
     // A door has these for other ends.
     return isOfLight && !isAmong(key, {"wait", "delay", "angle", "mangle"});
   }
@@ -74,10 +75,10 @@ BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Fami
   BakedKeys keys{&entity, {}};
   for (const auto& [written, value] : entity.pairs) {
     const std::string key = lowerCase(written);
-    if (isAmong(key, {"light_origin", "zhlt_copylight"}) || (isLightClass(entity) && key == "target")) {
+    if (isAmong(key, {"light_origin", "zhlt_copylight"}) ||
+        (isLightClass(entity) && isAmong(key, {"target", "_switchableshadow_target", "_fname"}))) {
       const Entity* target = findNamed(all, value);
-      const bool isPlace = target != nullptr && !target->brushModel();
-      keys.values[key] = isPlace ? target->value("origin") : value;
+      keys.values[key] = target == nullptr ? "" : target->value(target->brushModel() ? "model" : "origin");
       keys.values["origin"] = entity.value("origin");
     } else if (isBakedKey(entity, key, family)) {
       keys.values[key] = value;
@@ -86,7 +87,6 @@ BakedKeys bakedKeysOf(const Entity& entity, const std::vector<Entity>& all, Fami
   if (entity.brushModel() && !keys.values.empty()) {
     for (const char* key : {"model", "origin"}) keys.values[key] = entity.value(key);
   }
-  if (family == Family::Quake && keys.values.contains("_shadow")) keys.values["alpha"] = entity.value("alpha");
   return keys;
 }
 
