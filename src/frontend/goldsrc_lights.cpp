@@ -1,5 +1,7 @@
 #include "frontend/goldsrc_lights.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "assets/rad_file.h"
@@ -47,6 +49,23 @@ void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std
   addSky(sun, nearSun, diffuse("_diffuse_light2", nearSun), lights);
 }
 
+Falloff falloffOf(const Entity& lamp, float intensity, Diagnostics& diagnostics) {
+  const LightNumbers keys(lamp, diagnostics);
+  const double stated = keys.number("_fade");
+  const auto fade = static_cast<float>(stated > 0 ? std::clamp(stated, 1e-6, 1e9) : 1);
+  if (keys.number("_falloff") != 1) return {.quadratic = fade};
+  // The older tools read this key and SDHLT does not. A lamp that it would make blinding was tuned without it.
+  constexpr float kBlindingReach = 512;
+  if (intensity / fade <= kBlindingReach) return {.linear = fade};
+  diagnostics.warn(
+      "bad-light",
+      fmt::format("with _falloff 1 the light would be full white {:.0f} units away, so the key is ignored, "
+                  "as SDHLT ignores it; lower _light or raise _fade to use it",
+                  intensity / fade),
+      lamp.source, placeOf(lamp.origin()));
+  return {.quadratic = fade};
+}
+
 void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnostics& diagnostics,
               std::vector<Light>& lights) {
   const LightNumbers keys(entity, diagnostics);
@@ -72,9 +91,7 @@ void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnos
   }
   // A lamp's light grows with the cube of its stated brightness.
   light.intensity *= stated->maxCoeff() * stated->maxCoeff() / 10;
-  const double fade = keys.number("_fade");
-  (keys.number("_falloff") == 1 ? light.falloff.linear : light.falloff.quadratic) =
-      static_cast<float>(fade > 0 ? std::clamp(fade, 1e-6, 1e9) : 1);
+  light.falloff = falloffOf(entity, light.intensity.maxCoeff(), diagnostics);
   if (light.intensity.maxCoeff() > 0) lights.push_back(light);
 }
 
@@ -86,6 +103,45 @@ std::string goldSrcRoleOf(const Entity& entity) {
   if (entity.is("light_environment") && entity.number("_fake").value_or(0) != 0) return "info_sunlight";
   const std::string_view earlier = entity.value("convertfrom");
   return lowerCase(earlier.empty() ? entity.className() : earlier);
+}
+
+void convertGoldSrcLights(std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  for (Entity& entity : entities) {
+    if (entity.is("light_environment") || entity.is("info_sunlight")) {
+      // The game lights models along `angles`, whatever else aims the sun.
+      const Vec3 aim = goldSrcAimOf(entity, entities, diagnostics);
+      const auto degrees = [](double y, double x) {
+        return std::round(std::atan2(y, x) / radians(1) * 100) / 100 + 0.0;
+      };
+      const double yaw = aim.head<2>().norm() > 1e-9 ? degrees(aim.y(), aim.x()) : 0;
+      entity.set("angles",
+                 fmt::format("{:g} {:g} 0", degrees(aim.z(), aim.head<2>().norm()), yaw < 0 ? yaw + 360 : yaw));
+      entity.erase("pitch");
+      entity.erase("angle");
+    }
+    if (entity.is("light_shadow") || entity.is("light_bounce")) {
+      entity.set("convertfrom", lowerCase(entity.className()));
+    } else if (!entity.is("light_surface")) {
+      continue;
+    } else if (entity.value("_tex").empty()) {
+      entity.set("convertfrom", "light_surface");
+    }
+    std::string wanted(entity.value("convertto"));
+    if (!wanted.empty() && !lowerCase(wanted).starts_with("light")) {
+      diagnostics.error("bad-light", fmt::format("convertto is '{}', which is not a class of light", wanted),
+                        entity.source, placeOf(entity.origin()));
+    }
+    entity.set("classname", wanted.empty() ? "light" : wanted);
+    entity.erase("convertto");
+  }
+  // The game lights models by the last sun that it finds. A copy goes to the end, so that no entity changes its number.
+  for (size_t i = 0, count = entities.size(); i < count; ++i) {
+    if (!entities[i].is("info_sunlight")) continue;
+    Entity sun = entities[i];
+    sun.set("classname", "light_environment");
+    sun.set("_fake", "1");
+    if (std::ranges::count(entities, sun.pairs, &Entity::pairs) == 0) entities.push_back(std::move(sun));
+  }
 }
 
 Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {

@@ -10,6 +10,9 @@ namespace mapc {
 /// The brightness that an intensity of 1 stands for. It shows as full white.
 inline constexpr float kGoldSrcWhite = 128;
 
+/// Turns the lights that only the compiler knows into classes that the game does.
+void convertGoldSrcLights(std::vector<Entity>& entities, Diagnostics& diagnostics);
+
 /// What an entity was in the map, before it was turned into a class that the game knows.
 std::string goldSrcRoleOf(const Entity& entity);
 

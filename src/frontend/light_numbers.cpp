@@ -20,7 +20,8 @@ std::vector<double> leadingNumbers(std::string_view text, size_t most) {
   for (size_t at = text.find_first_not_of(kSpace); at < text.size() && numbers.size() < most;
        at = text.find_first_not_of(kSpace, text.find_first_of(kSpace, at))) {
     double number = 0;
-    if (std::from_chars(&text[at], text.data() + text.size(), number).ec != std::errc{} || !std::isfinite(number)) break;
+    if (std::from_chars(&text[at], text.data() + text.size(), number).ec != std::errc{} || !std::isfinite(number))
+      break;
     numbers.push_back(number);
   }
   return numbers;

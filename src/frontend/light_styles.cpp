@@ -58,50 +58,11 @@ std::vector<std::pair<std::string, int>> stylesIn(const std::vector<Entity>& bui
   return styles;
 }
 
-void convertForGoldSrc(std::vector<Entity>& entities, Diagnostics& diagnostics) {
-  for (Entity& entity : entities) {
-    if (entity.is("light_environment") || entity.is("info_sunlight")) {
-      // The game lights models along `angles`, whatever else aims the sun.
-      const Vec3 aim = goldSrcAimOf(entity, entities, diagnostics);
-      const auto degrees = [](double y, double x) {
-        return std::round(std::atan2(y, x) / radians(1) * 100) / 100 + 0.0;
-      };
-      const double yaw = aim.head<2>().norm() > 1e-9 ? degrees(aim.y(), aim.x()) : 0;
-      entity.set("angles",
-                 fmt::format("{:g} {:g} 0", degrees(aim.z(), aim.head<2>().norm()), yaw < 0 ? yaw + 360 : yaw));
-      entity.erase("pitch");
-      entity.erase("angle");
-    }
-    if (entity.is("light_shadow") || entity.is("light_bounce")) {
-      entity.set("convertfrom", lowerCase(entity.className()));
-    } else if (!entity.is("light_surface")) {
-      continue;
-    } else if (entity.value("_tex").empty()) {
-      entity.set("convertfrom", "light_surface");
-    }
-    std::string wanted(entity.value("convertto"));
-    if (!wanted.empty() && !lowerCase(wanted).starts_with("light")) {
-      diagnostics.error("bad-light", fmt::format("convertto is '{}', which is not a class of light", wanted),
-                        entity.source, placeOf(entity.origin()));
-    }
-    entity.set("classname", wanted.empty() ? "light" : wanted);
-    entity.erase("convertto");
-  }
-  // The game lights models by the last sun that it finds. A copy goes to the end, so that no entity changes its number.
-  for (size_t i = 0, count = entities.size(); i < count; ++i) {
-    if (!entities[i].is("info_sunlight")) continue;
-    Entity sun = entities[i];
-    sun.set("classname", "light_environment");
-    sun.set("_fake", "1");
-    if (std::ranges::count(entities, sun.pairs, &Entity::pairs) == 0) entities.push_back(std::move(sun));
-  }
-}
-
 }  // namespace
 
 void assignLightStyles(std::vector<Entity>& entities, const std::vector<Entity>& earlier, const Target& target,
                        Diagnostics& diagnostics) {
-  if (target.family == Family::GoldSrc) convertForGoldSrc(entities, diagnostics);
+  if (target.family == Family::GoldSrc) convertGoldSrcLights(entities, diagnostics);
   std::map<std::string, int> styles;
   for (const Entity& entity : entities) styles.emplace(switchOf(entity, target).name, 0);
   styles.erase("");

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "frontend/light_parts.h"
 #include "frontend/light_plans.h"
 #include "frontend/quake_light_keys.h"
 #include "frontend/quake_lights.h"
+#include "geometry/bounds_tree.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -14,7 +15,6 @@ struct OwnerRules {
   FaceRules face;
   float alpha = 1;
   bool bounces = true;
-  bool isFence = false;
   std::optional<bool> isTwoSided;
   std::vector<std::string> withoutMinLight;  ///< Textures, in lower case.
 };
@@ -22,7 +22,8 @@ struct OwnerRules {
 Smoothing smoothingOf(const QuakeKeys& keys, const QuakeKeys& global) {
   const int group = keys.integer({"phong_group"});
   const QuakeKeys& switched = keys.has({"phong"}) || keys.has({"phong_angle"}) ? keys : global;
-  if (switched.has({"phong"}) && !switched.isOn({"phong"})) return {};
+  const auto isOff = [](const QuakeKeys& owner) { return owner.has({"phong"}) && !owner.isOn({"phong"}); };
+  if (isOff(keys) || isOff(global)) return {};
   float angle = (keys.has({"phong_angle"}) ? keys : global).number({"phong_angle"}, 0, 0, 180);
   if (angle == 0 && (switched.isOn({"phong"}) || group != 0)) angle = 89;
   const float concave = keys.number({"phong_angle_concave"}, 0, 0, 180);
@@ -88,7 +89,6 @@ OwnerRules ownerRules(const Entity& owner, int model, const World& world, Diagno
   // To the game, an alpha of 0 means that none was given.
   if (rules.alpha == 0 && !keys.has({"light_alpha"})) rules.alpha = 1;
   rules.bounces = keys.integer({"bounce"}) != -1;
-  rules.isFence = owner.is("func_detail_fence");
   if (keys.has({"light_twosided"})) rules.isTwoSided = keys.isOn({"light_twosided"});
   for (const Entity::Pair& pair : owner.pairs) {
     if (lowerCase(pair.key).starts_with("_minlight_exclude")) rules.withoutMinLight.push_back(lowerCase(pair.value));
@@ -112,14 +112,39 @@ FaceRules faceRules(const OwnerRules& owner, const Texinfo& texinfo, const Textu
   rules.reception.isTwoSided = owner.isTwoSided.value_or(isLiquid || isGlass);
   rules.keepsLightmap = !equalIgnoringCase(texture.name, "trigger");
   rules.takesDirt &= !isLiquid;
-  // The inner faces of a fence look into its own solid.
-  rules.canBeBuried &= !owner.isFence && !(shadow.isCutOut && shadow.model == 0);
+  // The inner faces of a cut-out look into its own solid.
+  rules.canBeBuried &= !(shadow.isCutOut && shadow.model == 0);
   if (isLiquid) rules.smoothing.group = ~rules.smoothing.group;
   if (std::ranges::count(owner.withoutMinLight, lowerCase(texture.name)) > 0) {
     rules.minLight.setZero();
     rules.canBeRaised = false;
   }
   return rules;
+}
+
+/// A fence is a solid like any other in the file, but what lies in it is seen and needs light. That is known by the
+/// fence's faces nearby, or, where it has none, by having been kept although it looks into nothing but solid.
+void uncoverFacesInFences(const World& world, std::span<const Entity* const> ownerOfFace, LightPlan& plan) {
+  // A fence often has only its front drawn.
+  constexpr double kFenceDepth = 16;
+  if (world.models.empty()) return;
+  const Range faces = world.models.front().faces;
+  std::vector<Bounds> boxes;
+  for (int index = faces.first; index < faces.end(); ++index) {
+    if (ownerOfFace[index]->is("func_detail_fence"))
+      boxes.push_back(grown(boundsOf(world.windingOf(world.faces[index])), kFenceDepth));
+  }
+  const BoundsTree fences(boxes);
+  const Tree tree = world.treeOf(world.models.front());
+  for (int index = faces.first; index < faces.end(); ++index) {
+    const Winding winding = world.windingOf(world.faces[index]);
+    if (winding.size() < 3) continue;
+    const Vec3 normal = world.plane(world.faces[index].plane).normal;
+    bool isOpen = tree.leaves[tree.leafBefore(winding, normal)].isOpen();
+    if (!isOpen)
+      tree.forEachLeafFacing(winding, normal, [&](int leaf, const Winding&) { isOpen |= tree.leaves[leaf].isOpen(); });
+    if (!isOpen || !fences.touching(boundsOf(winding)).empty()) plan.faces[index].canBeBuried = false;
+  }
 }
 
 void addWorldRules(const QuakeKeys& global, LightPlan& plan) {
@@ -137,20 +162,7 @@ void addWorldRules(const QuakeKeys& global, LightPlan& plan) {
   lamp.kind = Light::Kind::Spot;
   lamp.intensity.setConstant(global.number({"bouncescale"}, 1, 0, 100) / 2);
   lamp.falloff = {.quadratic = fade * fade, .nearDistance = 128 / fade};
-
   plan.faceLamps = {lamp, 0.01F / kQuakeWhite};
-}
-
-void addDirt(const QuakeKeys& global, LightPlan& plan) {
-  const bool isAllDirty = global.isOn({"dirt", "dirty"});
-  const bool isMinLightDirty = global.has({"minlight_dirt"}) ? global.isOn({"minlight_dirt"}) : isAllDirty;
-  if (!isAllDirty && !isMinLightDirty &&
-      std::ranges::none_of(plan.lights, [](const Light& light) { return light.dirt.scale > 0; }))
-    return;
-  const DirtResponse response{global.number({"dirtscale"}, 1, 0, 100), global.number({"dirtgain"}, 1, 0, 100)};
-  plan.dirt = {global.number({"dirtdepth"}, 128, 1),
-               static_cast<float>(radians(global.number({"dirtangle"}, 88, 1, 90))), response,
-               isMinLightDirty ? response : DirtResponse()};
 }
 
 }  // namespace
@@ -190,8 +202,8 @@ LightPlan planQuakeLight(const World& world, Diagnostics& diagnostics) {
                                     colours[texinfo.texture], colourShare);
     }
   }
+  uncoverFacesInFences(world, ownerOfFace, plan);
   addQuakeLights(world, ownerOfFace, plan, diagnostics);
-  addDirt(global, plan);
   return plan;
 }
 

@@ -83,8 +83,8 @@ class QuakeLights {
 
   void addWorldLights() {
     const auto sunOf = [&](QuakeKeys::Names level, QuakeKeys::Names colour, QuakeKeys::Names dirt) {
-      const bool isDirty = global_.has(dirt) ? global_.choice(dirt, isAllDirty()) : isAllDirty();
-      return lightOf(Light::Kind::Sun, global_.number(level), global_.colour(colour), isDirty);
+      return lightOf(Light::Kind::Sun, global_.number(level), global_.colour(colour),
+                     global_.choice(dirt, isAllDirty()));
     };
     const auto aim = [&](QuakeKeys::Names names) {
       const Vec3 mangle = global_.mangle(names).value_or(Vec3(0, -90, 0));
@@ -115,8 +115,22 @@ class QuakeLights {
     }
   }
 
+  /// After the lights, since any of them may ask for it.
+  void addDirt() {
+    const bool isMinLightDirty = global_.has({"minlight_dirt"}) ? global_.isOn({"minlight_dirt"}) : isAllDirty();
+    if (!isAllDirty() && !isMinLightDirty &&
+        std::ranges::none_of(plan_.lights, [](const Light& light) { return light.dirt.scale > 0; }))
+      return;
+    plan_.dirt = {global_.number({"dirtdepth"}, 128, 1),
+                  static_cast<float>(radians(global_.number({"dirtangle"}, 88, 1, 90))), worldDirt(),
+                  isMinLightDirty ? worldDirt() : DirtResponse()};
+  }
+
  private:
   [[nodiscard]] bool isAllDirty() const { return global_.isOn({"dirt", "dirty"}); }
+  [[nodiscard]] DirtResponse worldDirt() const {
+    return {global_.number({"dirtscale"}, 1, 0, 100), global_.number({"dirtgain"}, 1, 0, 100)};
+  }
 
   [[nodiscard]] Light lightOf(Light::Kind kind, float level, const Rgb& colour, bool isDirty) const {
     Light light;
@@ -126,7 +140,7 @@ class QuakeLights {
     light.wrap = 1 - global_.number({"anglescale", "anglesense"}, 0.5, 0, 1);
     // A lamp lights what it is level with. On a curve, the sun goes on to where the face's own shadow starts.
     light.horizon = kind == Light::Kind::Sun ? -1 : -1e-5F;
-    if (isDirty) light.dirt = {global_.number({"dirtscale"}, 1, 0, 100), global_.number({"dirtgain"}, 1, 0, 100)};
+    if (isDirty) light.dirt = worldDirt();
     return light;
   }
 
@@ -364,6 +378,7 @@ void addQuakeLights(const World& world, std::span<const Entity* const> ownerOfFa
     if (isLightClass(entity)) lights.add(entity);
   }
   lights.addWorldLights();
+  lights.addDirt();
 }
 
 }  // namespace mapc

@@ -5,7 +5,8 @@
 
 namespace mapc {
 
-/// Adds the lights of a Quake map's entities and worldspawn, and their slides, to a plan that has its models.
+/// Adds the lights of a Quake map's entities and worldspawn, with their slides and dirt, to a plan that has its
+/// models.
 /// `ownerOfFace` has the entity or group whose keys each face follows.
 void addQuakeLights(const World& world, std::span<const Entity* const> ownerOfFace, LightPlan& plan,
                     Diagnostics& diagnostics);
