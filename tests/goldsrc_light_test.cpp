@@ -34,6 +34,21 @@ Thing panel(const std::string& className = "func_wall", const Keys& keys = {}) {
 constexpr double kGlow = 1000 * 0.7 * 32 * 32 / (std::numbers::pi * 128 * 128 + 32 * 32);
 constexpr double kGlowAside = 1000 * 0.7 * 32 * 32 * 0.64 / (std::numbers::pi * 160 * 160 + 32 * 32);
 
+/// For as long as it lasts.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const std::filesystem::path& folder) { std::filesystem::current_path(folder); }
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path(before_, ignored);
+  }
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
+};
+
 }  // namespace
 
 TEST_CASE("GoldSrc's lamps follow their formulas") {
@@ -49,6 +64,11 @@ TEST_CASE("GoldSrc's lamps follow their formulas") {
        {{kBelow, 255}, {.at = kBelow, .byte = 255 * std::pow(0.2, 0.55), .channel = 1}}},
       {"_fade", {lamp({{"_fade", "4"}})}, {{kBelow, shown(kFull / 4)}}},
       {"_falloff", {lamp({{"_falloff", "1"}, {"_fade", "256"}})}, {{kBelow, shown(kFull / 2)}}},
+      {"a _falloff that would blind", {lamp({{"_falloff", "1"}})}, {{kBelow, shown(kFull)}}, "bad-light"},
+      {"a decimal comma cuts the fraction", {lamp({{"_fade", "4,5"}})}, {{kBelow, shown(kFull / 4)}}, "bad-number"},
+      {"commas between numbers", {lamp({{"_light", "200,50,0"}})}, {{kBelow, shown(kFull)}}, "bad-number"},
+      {"two numbers", {lamp(), lamp({{"_light", "200 50"}})}, {{kBelow, shown(kFull)}}, "bad-number"},
+      {"angle -2", {spot({{"angle", "-2"}})}, {{kBelow, shown(kFull)}, {kAside, 0}}},
       {"pitch", {spot({down})}, {{kBelow, shown(kFull)}, {kAside, 0}}},
       {"_cone", {spot({down, {"_cone", "50"}})}, {{kAside, shown(0.8 * kFullAside)}}},
       {"_cone2", {spot({down, {"_cone2", "60"}})}, {{kAside, shown(0.8 * kFullAside * 0.3 / 0.485)}}},
@@ -58,7 +78,7 @@ TEST_CASE("GoldSrc's lamps follow their formulas") {
       {"a style holds what it adds",
        {lamp(), lamp({{"style", "5"}})},
        {{kBelow, shown(kFull)}, {kBelow, shown(2 * kFull) - shown(kFull), 5}}},
-      {"targetname", {lamp({{"targetname", "a"}, {"pattern", "az"}})}, {{kBelow, 0}, {kBelow, shown(kFull), 32}}},
+      {"targetname", {lamp({{"targetname", "a"}})}, {{kBelow, 0}, {kBelow, shown(kFull), 32}}},
       {"zhlt_usestyle",
        {lamp({{"targetname", "a"}}), lamp({{"targetname", "b"}, {"zhlt_usestyle", "a"}})},
        {{kBelow, shown(2 * kFull), 32}}},
@@ -274,6 +294,9 @@ TEST_CASE("GoldSrc's .rad files override each other in order") {
   const auto check = [&](double share, const std::vector<Thing>& things = {panel()}) {
     CHECK(byteAt(shop.build(roomWith(things)), {kBelow}) == Approx(shown(share * kGlow)).margin(1.5));
   };
+  shop.write("working/lights.rad", "white 125");
+  const WorkingFolder working(shop.path("working"));
+  check(0.125);
   shop.options.game = shop.path("game");
   shop.write("game/lights.rad", "white 250");
   check(0.25);
@@ -309,7 +332,7 @@ TEST_CASE("GoldSrc's compiler entities become lights that the game knows") {
   std::vector<Thing> things{
       lampOf("info_sunlight", {{"pitch", "-45"}}),
       lampOf("light_environment", {{"pitch", "-30"}, {"angle", "200"}}),
-      lampOf("light_surface", {{"_tex", "white"}, {"convertto", "light_spot"}, {"targetname", "a"}}),
+      lampOf("light_surface", {{"_tex", "white"}, {"convertto", "light_spot"}, {"targetname", "a"}, {"pattern", "az"}}),
       table("light_shadow", {{"target", "door"}, {"targetname", "b"}}),
       panel("func_wall", {{"style", "-2"}}),
       slab("func_door", {{"zhlt_striprad", "1"}, {"targetname", "door"}})};
@@ -319,6 +342,7 @@ TEST_CASE("GoldSrc's compiler entities become lights that the game knows") {
     CHECK(suns[0].value("angles") == "-30 200 0");
     CHECK(suns[1].value("angles") == "-45 0 0");
     CHECK(entitiesOf(world, "light_spot").at(0).value("style") == "32");
+    CHECK(entitiesOf(world, "light_spot").at(0).value("pattern") == "az");
     CHECK(entitiesOf(world, "light").at(0).value("style") == "33");
     CHECK(entitiesOf(world, "func_wall").at(0).value("style") == "-34");
     const auto stylesOf = [&](int model) {

@@ -29,6 +29,18 @@ TEST_CASE("Quake's lamps follow their formulas") {
       {"local minimum", {lamp(), lamp({{"delay", "4"}, {"light", "150"}})}, {{kBelow, kFull}, {kAside, 75}}},
       {"local minimum out of sight", {lamp({{"delay", "4"}}), slab("func_group")}, {{kBelow, 0}, {kAside, 150}}},
       {"soft inverse square", {lamp({{"delay", "5"}})}, {{kBelow, 150 / 4.0}}},
+      {"a formula's name", {lamp({{"delay", "inverse2a"}})}, {{kBelow, 150 / 4.0}}},
+      {"underscores",
+       {lamp({{"_light", "200"}, {"_wait", "2"}, {"_delay", "1"}, {"color", "0.5 1 1"}})},
+       {{kBelow, 25}}},
+      {"an empty key", {lamp({{"light", "200"}, {"_light", ""}})}, {{kBelow, 36}}},
+      {"a decimal comma cuts the fraction", {lamp({{"wait", "2,5"}})}, {{kBelow, 22}}, "bad-number"},
+      {"a number too many", {lamp({{"_color", "51 255 0 200"}})}, {{kBelow, kFull / 5}}, "bad-number"},
+      {"a word", {lamp({{"light", "bright"}})}, {{kBelow, kFull}}, "bad-number"},
+      {"_falloff with another formula", {lamp({{"delay", "3"}, {"_falloff", "64"}})}, {{kBelow, 150}}, "bad-light"},
+      {"_anglesense", {lamp({{"_anglesense", "1"}})}, {{kAside, 140 * 0.8 / 2}}},
+      {"_anglesense of the world", {lamp(), world({{"_anglesense", "0"}})}, {{kAside, 70}}},
+      {"_maxlight of an entity", {lamp(), slab("func_wall", {{"_maxlight", "70"}})}, {{kSlabTop, 70}, {kBelow, kFull}}},
       {"_falloff", {lamp({{"_falloff", "256"}})}, {{kBelow, 75}}},
       {"_anglescale", {lamp({{"_anglescale", "1"}})}, {{kAside, 140 * 0.8 / 2}}},
       {"_anglescale of the world", {lamp(), world({{"_anglescale", "0"}})}, {{kAside, 70}}},
@@ -67,12 +79,20 @@ TEST_CASE("Quake's spots, slides and surface lights") {
   };
   Solid pool = Solid::box({0, 0, 0}, {64, 64, 16}, "*waterskip");
   pool.sideMaterials = {"", "", "", "", "", "*water"};
+  const auto projector = [](Keys keys) {
+    keys.insert(keys.end(), {{"delay", "3"}, {"light", "100"}, {"_anglescale", "0"}, {"_project_texture", "halves"}});
+    return lamp(keys);
+  };
+  const Thing picture{"func_wall", {}, {}, {Solid::box({200, 200, 8}, {216, 216, 24}, "halves")}};
   const Vec3 underPanel(32, 32, 0);
   const Vec3 besidePanel(128, 32, 0);
   check({
       {"mangle", {lamp({down})}, {{kBelow, kFull}, {kAside, 0}}},
       {"yaw comes first", {lamp({{"mangle", "180 -53 0"}})}, {{kBelow, 0}, {kAside, 0}, {-kAside, kFullAside}}},
       {"angle", {lamp({down, {"angle", "100"}})}, {{kAside, kFullAside}}},
+      {"with underscores",
+       {lamp({{"_mangle", "0 -90 0"}, {"_angle", "100"}})},
+       {{kAside, kFullAside}, {{192, 0, 0}, 0}}},
       {"_cone", {lamp({down, {"_cone", "50"}})}, {{kAside, kFullAside}}},
       {"_softangle",
        {lamp({down, {"angle", "120"}, {"_softangle", "20"}})},
@@ -83,14 +103,9 @@ TEST_CASE("Quake's spots, slides and surface lights") {
        {{kBelow, 75}}},
       // The picture's left half is white, and its right half black. Looking down, left is +y.
       {"_project_texture",
-       {lamp({{"delay", "3"},
-              {"light", "100"},
-              {"_anglescale", "0"},
-              {"_project_texture", "halves"},
-              {"_project_mangle", "0 -90 0"},
-              {"_project_fov", "60"}}),
-        {"func_wall", {}, {}, {Solid::box({200, 200, 8}, {216, 216, 24}, "halves")}}},
+       {projector({{"_project_mangle", "0 -90 0"}, {"_project_fov", "60"}}), picture},
        {{{0, 48, 0}, 100}, {{0, -48, 0}, 0}, {{0, 96, 0}, 0}}},
+      {"along mangle", {projector({down, {"angle", "170"}}), picture}, {{{0, 96, 0}, 100}, {{0, -48, 0}, 0}}},
       {"_surface",
        {lamp({{"_surface", "white"}}), panel()},
        {{underPanel, kFull}, {besidePanel, kFullAside}, {{-128, -224, 0}, 0}}},
@@ -129,6 +144,23 @@ TEST_CASE("Quake's sun and sky") {
           {"_sunlight_mangle", {world({sun, {"_sunlight_mangle", "180 -30 0"}}), block}, {{-kAside, 0}, {kAside, 75}}},
           {"_sunlight_color", {world({sun, {"_sunlight_color", "0.5 1 1"}})}, {{kBelow, 50}}},
           {"_sun2", {world({sun, {"_sun2", "100"}, {"_sun2_mangle", "0 -30 0"}})}, {{kBelow, 137}}},
+          {"_sun2_color", {world({{"_sun2", "200"}, {"_sun2_color", "0.5 1 1"}})}, {{kBelow, 50}}},
+          {"the sun's other names",
+           {world({{"_sun_light", "200"}, {"_sun_angle", "0 -30 0"}, {"_sun_color", "0.4 1 1"}})},
+           {{kBelow, 30}}},
+          {"_sunlight_color2", {world({{"_sunlight2", "200"}, {"_sunlight_color2", "0.5 1 1"}})}, {{kBelow, 38.9}}},
+          {"_sunlight_color3",
+           {world({{"_sunlight3", "800"}, {"_sunlight_color3", "0.5 1 1"}}), slab("func_group")},
+           {beneath(28, 2)}},
+          {"a lower dome as an entity",
+           {lamp({{"_sunlight3", "1"}, {"light", "800"}, {"_color", "0.5 1 1"}}), slab("func_group")},
+           {{kAside, 0}, beneath(28, 2)}},
+          {"_deviance of a _sun",
+           {lamp({{"_sun", "1"}, {"mangle", "0 -90 0"}, {"light", "200"}, {"_deviance", "40"}}), slab("func_group")},
+           {{.at = {16, 0, 0}, .byte = 35, .within = 25}}},
+          {"_dirt of a _sun",
+           {lamp({{"_sun", "1"}, {"mangle", "0 -90 0"}, {"light", "200"}, {"_dirt", "1"}}), block},
+           {{.at = {32, 0, 0}, .byte = 58, .within = 10}}},
           {"_sunlight_dirt",
            {world({sun, {"_sunlight_dirt", "1"}}), block},
            {{{224, 224, 0}, 100}, {.at = {32, 0, 0}, .byte = 58, .within = 10}}},
@@ -184,6 +216,7 @@ TEST_CASE("Quake's shadows") {
       {"_shadow", {lamp(), slab("func_wall", {shadow})}, {{kBelow, 0}, {kAside, kFullAside}}},
       {"_shadow with no faces", {lamp(), slab("func_wall", {shadow}, "skip")}, {{kBelow, 0}}},
       {"_shadowself", {lamp(), slabOverShelf({{"_shadowself", "1"}})}, {{kBelow, kFull}, {onShelf, 0}}},
+      {"_selfshadow", {lamp(), slabOverShelf({{"_selfshadow", "1"}})}, {{kBelow, kFull}, {onShelf, 0}}},
       {"_shadowworldonly",
        {lamp(), slab("func_wall", {{"_shadowworldonly", "1"}}), shelf},
        {{kBelow, 0}, {onShelf, kOnShelf}}},
@@ -200,6 +233,16 @@ TEST_CASE("Quake's shadows") {
       {"a cut-out",
        {lamp({{"delay", "3"}, {"_anglescale", "0"}}), slab("func_detail_fence", {}, "{halves")},
        {{{32, 0, 0}, 150}, {{-32, 0, 0}, 0}}},
+      {"the floor under a fence has the fence's shadow",
+       {lamp({{"delay", "3"}, {"_anglescale", "0"}}),
+        {"func_detail_fence", {}, {}, {Solid::box({-64, -64, 0}, {64, 64, 4}, "{halves")}}},
+       {{{16, 16, 0}, 150}, {{48, 16, 0}, 0}}},
+      {"what is wholly in a fence without faces",
+       {lamp(), slab("func_group"), {"func_detail_fence", {}, {}, {Solid::box({-64, -64, 40}, {64, 64, 100}, "skip")}}},
+       {{kSlabTop, 120}}},
+      {"_light_twosided 0",
+       {lamp(), slab("func_group", {{"_light_twosided", "0"}}, "*water")},
+       {{.at = kSlabTop, .byte = 0, .normal = -Vec3::UnitZ()}}},
       {"a liquid casts none, and is lit from both sides",
        {lamp(), slab("func_group", {}, "*water")},
        {{kBelow, kFull}, {kSlabTop, 120}, {.at = kSlabTop, .byte = 119, .normal = -Vec3::UnitZ()}}},
@@ -244,6 +287,12 @@ TEST_CASE("Quake's least light and dirt") {
       {"_minlight_exclude",
        {world({{"light", "20"}}), slab("func_wall", {least, {"_minlight_exclude", "BLACK"}})},
        {{kSlabTop, 0}}},
+      {"_minlight_exclude2", {slab("func_wall", {least, {"_minlight_exclude2", "black"}})}, {{kSlabTop, 0}}},
+      {"_mincolor of the world", {world({least, {"_mincolor", "0.5 1 1"}})}, {{kBelow, 50}}},
+      {"_mincolor of an entity", {slab("func_wall", {least, {"_mincolor", "0.5 1 1"}})}, {{kSlabTop, 50}}},
+      {"_minlight -1", {world({least}), slab("func_wall", {{"_minlight", "-1"}})}, {{kSlabTop, 0}, {kBelow, 100}}},
+      {"_dirty", {even(), world({{"_dirty", "1"}})}, {atWall(51)}},
+      {"_dirtgain of one light", {even({dirt, {"_dirtgain", "2"}})}, {atWall(76)}},
       {"_lightignore", {lamp(), slab("func_wall", {{"_lightignore", "1"}, {"_minlight", "40"}})}, {{kSlabTop, 20}}},
       {"_dirt", {even(), world({dirt})}, {{kBelow, 100}, atWall(51), {.at = nearWall, .byte = 80, .within = 8}}},
       {"_dirtscale", {even(), world({dirt, {"_dirtscale", "0.5"}})}, {atWall(75)}},
@@ -298,9 +347,12 @@ TEST_CASE("Quake's smoothing") {
           {"_phong_angle", {world(sun), group({wide}, {cube})}, {curved}},
           {"a narrow _phong_angle", {world(sun), group({phong, {"_phong_angle", "45"}}, {cube, ramp})}, {flat}},
           {"_phong 0 wins", {world(sun), group({{"_phong", "0"}, wide}, {cube})}, {flat}},
+          {"from worldspawn", {worldWith({phong}), {"func_wall", {}, {}, {cube, ramp}}}, {curved}},
+          {"_phong 0 on worldspawn", {worldWith({{"_phong", "0"}}), group({phong}, {cube, ramp})}, {flat}},
           {"both faces must ask", {world(sun), group({phong}, {cube}), group({}, {ramp})}, {flat}},
           {"across groups", {world(sun), group({phong}, {cube}), group({phong}, {ramp})}, {curved}},
-          {"_phong_group", {world(sun), group({phong}, {cube}), group({{"_phong_group", "1"}}, {ramp})}, {flat}},
+          {"_phong_group", {world(sun), group({phong}, {cube}), group({phong, {"_phong_group", "1"}}, {ramp})}, {flat}},
+          {"_phong_group alone", {world(sun), group({{"_phong_group", "1"}}, {cube, ramp})}, {curved}},
           {"concave",
            {worldWith({wide}), group({}, {cube})},
            {{.at = {32, 0, 16}, .byte = 60, .normal = Vec3::UnitX(), .within = 40}}},
@@ -384,6 +436,21 @@ TEST_CASE("Quake's switches keep their styles, and a changed light needs baking"
                                            {first, door, second, marker(kSlabTop), world({{"_sunlight", "9"}})}}) {
     CHECK(diagnosticOf(shop.attempt(roomWith(things)), "needs-light").severity == Severity::Error);
   }
+}
+
+TEST_CASE("A Quake entity that turns to glass, or loses the name that switches its shadow, needs baking") {
+  Workshop shop("quake");
+  addLightTextures(shop);
+  const auto mapWith = [](const Keys& door) {
+    return roomWith(
+        {lamp(), lamp({{"targetname", "a"}, {"_switchableshadow_target", "door"}}), slab("func_door", door)});
+  };
+  const Keys::value_type named{"targetname", "door"};
+  shop.build(mapWith({named}));
+  shop.options.redo.entities = true;
+  CHECK(entitiesOf(shop.build(mapWith({named, {"alpha", "1"}})), "func_door").at(0).value("alpha") == "1");
+  for (const Keys& door : {Keys{named, {"alpha", "0.5"}}, Keys{{"targetname", "gate"}}})
+    CHECK(diagnosticOf(shop.attempt(mapWith(door)), "needs-light").severity == Severity::Error);
 }
 
 TEST_CASE("Quake's light is the same on any number of threads") {
