@@ -150,7 +150,7 @@ class GoldSrcPlanner {
     });
     forEachListing("info_angularfade", name, [&](const Entity&, const LightNumbers& keys) {
       std::array<double, 2> numbers{1, 1};
-      keys.read(name, numbers, {1, 2}, "\"power scale\"");
+      if (keys.read(name, numbers, {1, 2}, "\"power scale\"") == 0) return;
       face.reception.power = static_cast<float>(std::clamp(numbers[0], 0.0, 100.0));
       // Light that comes from all round stays as bright as it was.
       face.reception.scale = static_cast<float>(std::clamp(numbers[1], 0.0, 100.0)) * (1 + face.reception.power) / 2;

@@ -54,8 +54,8 @@ size_t LightNumbers::read(std::string_view key, std::span<double> numbers, std::
 }
 
 double LightNumbers::number(std::string_view key, double fallback) const {
-  read(key, {&fallback, 1}, {1}, "a number");
-  return fallback;
+  double number = 0;
+  return read(key, {&number, 1}, {1}, "a number") > 0 ? number : fallback;
 }
 
 std::optional<Vec3> LightNumbers::vector(std::string_view key) const {

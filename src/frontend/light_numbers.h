@@ -16,8 +16,8 @@ class LightNumbers {
   LightNumbers(const Entity& entity, Diagnostics& diagnostics) : entity_(entity), diagnostics_(diagnostics) {}
 
   /// Fills the start of `numbers`, and returns how many were given. That is 0 unless it is among `counts`.
-  size_t read(std::string_view key, std::span<double> numbers, std::initializer_list<size_t> counts,
-              std::string_view form) const;
+  [[nodiscard]] size_t read(std::string_view key, std::span<double> numbers, std::initializer_list<size_t> counts,
+                            std::string_view form) const;
 
   [[nodiscard]] double number(std::string_view key, double fallback = 0) const;
   [[nodiscard]] std::optional<Vec3> vector(std::string_view key) const;
