@@ -48,6 +48,7 @@ std::array<Region, 2> divide(Region region, const Plane& plane) {
   std::array<Region, 2> halves;
   std::tie(halves[kFront].cell, halves[kBack].cell) = std::move(region.cell).split(plane);
   const std::array inward{plane, plane.flipped()};
+  for (Region& half : halves) half.splitters.reserve(region.splitters.size() / 2 + 2);
   for (Splitter& splitter : region.splitters) {
     if (liesOn(splitter.winding, splitter.side->plane.normal, plane)) continue;
     const auto [least, greatest] = distancesTo(plane, splitter.winding);

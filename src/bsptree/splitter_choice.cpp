@@ -79,18 +79,23 @@ double cost(const Candidate& candidate, std::span<const Splitter> splitters, con
             const Weights& weights) {
   const Plane& plane = candidate.first->side->plane;
   const bool isAxial = plane.isAxial();
+  const int axis = plane.dominantAxis();
+  const Plane upward = plane.canonical();
   int front = 0;
   int back = 0;
   int cuts = 0;
   for (const Splitter& splitter : splitters) {
-    auto [least, greatest] = plane.distancesTo(splitter.bounds);
-    if (!isAxial && least < 0 && greatest > 0) std::tie(least, greatest) = distancesTo(plane, splitter.winding);
+    auto [least, greatest] =
+        isAxial ? std::pair(splitter.bounds.min()[axis] - upward.dist, splitter.bounds.max()[axis] - upward.dist)
+                : upward.distancesTo(splitter.bounds);
+    if (!isAxial && least < 0 && greatest > 0) std::tie(least, greatest) = distancesTo(upward, splitter.winding);
     const bool inFront = greatest > kContactDistance;
     const bool behind = least < -kContactDistance;
     front += inFront ? 1 : 0;
     back += behind ? 1 : 0;
     cuts += inFront && behind ? 1 : 0;
   }
+  if (!plane.isCanonical()) std::swap(front, back);
   if (weights.peels && std::min(front, back) == 0) return -1e9 - candidate.count;
   const double size = squaredLength(cell.bounds());
   double total = (weights.cut * cuts - weights.coplanar * candidate.count) / std::sqrt(splitters.size());
