@@ -1,5 +1,7 @@
 #include "frontend/goldsrc_lights.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "assets/rad_file.h"
@@ -39,7 +41,7 @@ void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std
   };
   sun.kind = Light::Kind::Sun;
   // The sun dims toward the edge of its spread. This even disc blurs as much.
-  const double spread = std::clamp(EntityKeys(entity, diagnostics).number("_spread"), 0.0, 180.0);
+  const double spread = std::clamp(LightNumbers(entity, diagnostics).number("_spread"), 0.0, 180.0);
   addWideSun(sun, radians(spread) * std::sqrt(2.0 / 3), lights);
 
   const Rgb nearSun = diffuse("_diffuse_light", sun.blend == Light::Blend::Add ? sun.intensity : Rgb::Zero());
@@ -47,9 +49,26 @@ void addSunAndSky(Light sun, const Entity& entity, Diagnostics& diagnostics, std
   addSky(sun, nearSun, diffuse("_diffuse_light2", nearSun), lights);
 }
 
+Falloff falloffOf(const Entity& lamp, float intensity, Diagnostics& diagnostics) {
+  const LightNumbers keys(lamp, diagnostics);
+  const double stated = keys.number("_fade");
+  const auto fade = static_cast<float>(stated > 0 ? std::clamp(stated, 1e-6, 1e9) : 1);
+  if (keys.number("_falloff") != 1) return {.quadratic = fade};
+  // The older tools read this key and SDHLT does not. A lamp that it would make blinding was tuned without it.
+  constexpr float kBlindingReach = 512;
+  if (intensity / fade <= kBlindingReach) return {.linear = fade};
+  diagnostics.warn(
+      "bad-light",
+      fmt::format("with _falloff 1 the light would be full white {:.0f} units away, so the key is ignored, "
+                  "as SDHLT ignores it; lower _light or raise _fade to use it",
+                  intensity / fade),
+      lamp.source, placeOf(lamp.origin()));
+  return {.quadratic = fade};
+}
+
 void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnostics& diagnostics,
               std::vector<Light>& lights) {
-  const EntityKeys keys(entity, diagnostics);
+  const LightNumbers keys(entity, diagnostics);
   const std::optional<Rgb> stated = goldSrcBrightness(entity, "_light", diagnostics);
   if (!stated) return;
   Light light;
@@ -72,9 +91,7 @@ void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnos
   }
   // A lamp's light grows with the cube of its stated brightness.
   light.intensity *= stated->maxCoeff() * stated->maxCoeff() / 10;
-  const double fade = keys.number("_fade");
-  (keys.number("_falloff") == 1 ? light.falloff.linear : light.falloff.quadratic) =
-      static_cast<float>(fade > 0 ? std::clamp(fade, 1e-6, 1e9) : 1);
+  light.falloff = falloffOf(entity, light.intensity.maxCoeff(), diagnostics);
   if (light.intensity.maxCoeff() > 0) lights.push_back(light);
 }
 
@@ -88,10 +105,49 @@ std::string goldSrcRoleOf(const Entity& entity) {
   return lowerCase(earlier.empty() ? entity.className() : earlier);
 }
 
+void convertGoldSrcLights(std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  for (Entity& entity : entities) {
+    if (entity.is("light_environment") || entity.is("info_sunlight")) {
+      // The game lights models along `angles`, whatever else aims the sun.
+      const Vec3 aim = goldSrcAimOf(entity, entities, diagnostics);
+      const auto degrees = [](double y, double x) {
+        return std::round(std::atan2(y, x) / radians(1) * 100) / 100 + 0.0;
+      };
+      const double yaw = aim.head<2>().norm() > 1e-9 ? degrees(aim.y(), aim.x()) : 0;
+      entity.set("angles",
+                 fmt::format("{:g} {:g} 0", degrees(aim.z(), aim.head<2>().norm()), yaw < 0 ? yaw + 360 : yaw));
+      entity.erase("pitch");
+      entity.erase("angle");
+    }
+    if (entity.is("light_shadow") || entity.is("light_bounce")) {
+      entity.set("convertfrom", lowerCase(entity.className()));
+    } else if (!entity.is("light_surface")) {
+      continue;
+    } else if (entity.value("_tex").empty()) {
+      entity.set("convertfrom", "light_surface");
+    }
+    std::string wanted(entity.value("convertto"));
+    if (!wanted.empty() && !lowerCase(wanted).starts_with("light")) {
+      diagnostics.error("bad-light", fmt::format("convertto is '{}', which is not a class of light", wanted),
+                        entity.source, placeOf(entity.origin()));
+    }
+    entity.set("classname", wanted.empty() ? "light" : wanted);
+    entity.erase("convertto");
+  }
+  // The game lights models by the last sun that it finds. A copy goes to the end, so that no entity changes its number.
+  for (size_t i = 0, count = entities.size(); i < count; ++i) {
+    if (!entities[i].is("info_sunlight")) continue;
+    Entity sun = entities[i];
+    sun.set("classname", "light_environment");
+    sun.set("_fake", "1");
+    if (std::ranges::count(entities, sun.pairs, &Entity::pairs) == 0) entities.push_back(std::move(sun));
+  }
+}
+
 Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {
   if (const Entity* target = targetOf(light, entities, diagnostics))
     return (target->origin() - light.origin()).normalized();
-  const EntityKeys keys(light, diagnostics);
+  const LightNumbers keys(light, diagnostics);
   const double yaw = keys.number("angle");
   if (yaw == -1 || yaw == -2) return {0, 0, yaw == -1 ? 1.0 : -1.0};
   const Vec3 angles = keys.vector("angles").value_or(Vec3::Zero());
@@ -101,11 +157,13 @@ Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diag
 
 int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics) {
   constexpr double kLastStyle = 63;
-  return static_cast<int>(std::min(std::abs(EntityKeys(entity, diagnostics).number("style")), kLastStyle));
+  return static_cast<int>(std::min(std::abs(LightNumbers(entity, diagnostics).number("style")), kLastStyle));
 }
 
 std::optional<Rgb> goldSrcBrightness(const Entity& entity, std::string_view key, Diagnostics& diagnostics) {
-  return EntityKeys(entity, diagnostics).checked(key, parseLinearLight(entity.value(key)), "\"r g b brightness\"");
+  std::array<double, 4> numbers{};
+  const size_t count = LightNumbers(entity, diagnostics).read(key, numbers, {1, 3, 4}, "\"r g b brightness\"");
+  return linearLightOf(std::span(numbers).first(count));
 }
 
 std::vector<Light> readGoldSrcLights(const std::vector<Entity>& entities, Diagnostics& diagnostics) {
