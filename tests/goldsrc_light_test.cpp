@@ -288,6 +288,16 @@ TEST_CASE("GoldSrc's bounce") {
   });
 }
 
+TEST_CASE("the older GoldSrc engine gets no light over 188, and the hue is kept") {
+  for (const auto& [target, ceiling] : {std::pair("goldsrc", 255), std::pair("goldsrc-legacy", 188)}) {
+    Workshop shop(target);
+    addLightTextures(shop);
+    const World world = shop.build(roomWith({lamp({{"_light", "255 64 0 2000"}})}));
+    CHECK(byteAt(world, {kBelow}) == ceiling);
+    CHECK(byteAt(world, {.at = kBelow, .channel = 1}) < 0.6 * ceiling);
+  }
+}
+
 TEST_CASE("GoldSrc's .rad files override each other in order") {
   Workshop shop("goldsrc");
   addLightTextures(shop);
@@ -297,6 +307,9 @@ TEST_CASE("GoldSrc's .rad files override each other in order") {
   shop.write("working/lights.rad", "white 125");
   const WorkingFolder working(shop.path("working"));
   check(0.125);
+  shop.write("tools/lights.rad", "white 190");
+  shop.options.programFolder = shop.path("tools");
+  check(0.19);
   shop.options.game = shop.path("game");
   shop.write("game/lights.rad", "white 250");
   check(0.25);

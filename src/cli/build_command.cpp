@@ -16,13 +16,14 @@ constexpr std::array kBuildOptions{
     Option{"o,output", "FILE", "write the BSP here (default: beside the map)"},
     Option{"game", "DIR", "the game's folder (default for Source: $VPROJECT, or one with gameinfo.txt above the map)"},
     Option{"target", "NAME",
-           "hl2, tf2, gmod, portal2, l4d2, swarm, csgo, quake, quake-bsp2, quake-stock, goldsrc or svencoop (default: "
+           "hl2, tf2, gmod, portal2, l4d2, swarm, csgo, quake, quake-bsp2, quake-stock, goldsrc, goldsrc-legacy or "
+           "svencoop (default: "
            "worked out from the game or the map)"},
     Option{"wad-path", "DIR", "look for WADs here too; may be repeated"},
     Option{"embed", "WHICH",
            "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)"},
     Option{"quality", "LEVEL", "fast, normal or final (default: normal)"},
-    Option{"bounces", "N", "bounce light this often (default: until nothing is added)"},
+    Option{"bounces", "N", "bounce light this often (default: as the game's classic tools do)"},
     Option{"lights", "FILE", "read texture lights from this .rad file too"},
     Option{"ldr", nullptr, "bake LDR light"},
     Option{"hdr", nullptr, "bake HDR light"},
@@ -93,10 +94,11 @@ BuildOptions optionsOf(const CommandLine& line) {
 
 }  // namespace
 
-int runBuild(Arguments arguments) {
+int runBuild(const char* program, Arguments arguments) {
   const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.vmf|level.map", kBuildOptions);
   if (!line) return 0;
-  const BuildOptions options = optionsOf(*line);
+  BuildOptions options = optionsOf(*line);
+  options.programFolder = fs::path(program).parent_path();
   const std::optional<fs::path> reportFile = line->output("report", ".json", options.besideOutput(".json"));
 
   constexpr std::array<std::string_view, 3> kSets{"sse4", "avx2", "avx512"};

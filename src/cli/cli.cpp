@@ -20,8 +20,8 @@ constexpr std::string_view kOverview =
   mapc --version
 )";
 
-int runCommand(std::string_view command, Arguments arguments) {
-  if (command == "build") return runBuild(arguments);
+int runCommand(const char* program, std::string_view command, Arguments arguments) {
+  if (command == "build") return runBuild(program, arguments);
   if (command == "render") return runRender(arguments);
   if (command == "check") return runCheck(arguments);
   if (command == "--version") {
@@ -42,7 +42,7 @@ int runCommandLine(int argc, const char* const* argv) {
     return kWrongUsage;
   }
   try {
-    return runCommand(argv[1], {argv + 1, argv + argc});
+    return runCommand(argv[0], argv[1], {argv + 1, argv + argc});
   } catch (const UsageError& error) {
     fmt::print(stderr, "mapc: {}; see mapc --help\n", error.what());
     return kWrongUsage;

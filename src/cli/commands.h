@@ -14,7 +14,7 @@ class UsageError : public std::runtime_error {
 };
 
 // Each returns the exit status.
-int runBuild(Arguments arguments);
+int runBuild(const char* program, Arguments arguments);
 int runRender(Arguments arguments);
 int runCheck(Arguments arguments);
 

@@ -38,8 +38,10 @@ TextureLights readRadFiles(DynamicRange range, Job& job) {
     addFile(*general);
   } else if (const std::optional<std::string> text = job.game.content.read("lights.rad")) {
     add(*text, "lights.rad");
-  } else if (const auto working = finder.find(".", "lights.rad"); working && family == Family::GoldSrc) {
-    addFile(*working);
+  } else if (family == Family::GoldSrc) {
+    std::optional<std::filesystem::path> file = finder.find(job.options.programFolder, "lights.rad");
+    if (!file) file = finder.find(".", "lights.rad");
+    if (file) addFile(*file);
   }
   if (const auto own = finder.find(source.parent_path(), source.stem().string() + ".rad")) addFile(*own);
   for (const std::filesystem::path& file : job.options.radFiles) addFile(file);
@@ -100,6 +102,7 @@ void lightWorld(World& world, Job& job) {
   for (const DynamicRange range : ranges) {
     LightPlan plan = planOf(world, range, job);
     if (job.diagnostics().hasErrors()) return;
+    if (plan.tone) plan.tone->ceiling = job.target().limits.luxelByte;
     if (job.options.bounces) plan.bounces = job.options.bounces;
     if (isGoldSrc) addModelShadows(world.entities, job.game.content, plan, job.diagnostics());
     markGlowingTextures(plan, world);

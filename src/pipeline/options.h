@@ -33,6 +33,7 @@ struct BuildOptions {
   std::filesystem::path output;
   std::optional<std::filesystem::path> game;  ///< Else it is looked for.
   const Target* target = nullptr;             ///< Else it is worked out.
+  std::filesystem::path programFolder;        ///< Where mapc was called from by its path, as editors do.
   std::vector<std::filesystem::path> wadFolders;
   Embedding embedding = Embedding::Custom;
   Quality quality = Quality::Normal;

@@ -38,9 +38,9 @@ Rgb bytesOf(Rgb light, const ToneCurve& tone, float maxLight) {
   light = (tone.scale * light).max(0.0F).min(1e6F);
   if (tone.exponent != 1) light = light.unaryExpr([&](float c) { return std::min(std::pow(c, tone.exponent), 1e6F); });
   light *= tone.white;
-  if (light.maxCoeff() > 255) light *= 255 / light.maxCoeff();
+  if (light.maxCoeff() > tone.ceiling) light *= tone.ceiling / light.maxCoeff();
   // A level that should come out whole must not fall short by rounding.
-  return (light + tone.rounding + 1e-3F).floor().min(255.0F);
+  return (light + tone.rounding + 1e-3F).floor().min(tone.ceiling);
 }
 
 void applyTone(const ToneCurve& tone, float maxLight, std::vector<StyleLayer>& layers) {

@@ -118,12 +118,14 @@ struct Dirt {
   DirtResponse minLight;
 };
 
-/// Light becomes the byte white * (scale * light)^exponent + rounding, and keeps its hue where that is over 255.
+/// Light becomes the byte white * (scale * light)^exponent + rounding, and keeps its hue where that is over the
+/// ceiling.
 struct ToneCurve {
   float white = 255;
   float scale = 1;
   float exponent = 1;
   float rounding = 0;
+  float ceiling = 255;
   /// A style holds what it adds to the steady light's bytes, and not its own light's bytes.
   bool stylesAreDifferences = false;
   std::map<int, float> faintestOfStyle = {};

@@ -86,6 +86,13 @@ constexpr Limits kGoldSrcLimits = [] {
   return limits;
 }();
 
+/// Before the update for Half-Life's 25th anniversary.
+constexpr Limits kLegacyGoldSrcLimits = [] {
+  Limits limits = kGoldSrcLimits;
+  limits.luxelByte = 188;
+  return limits;
+}();
+
 constexpr Limits kSvenCoopLimits = [] {
   Limits limits = kGoldSrcLimits;
   limits.lightmapPages = 512;
@@ -179,6 +186,11 @@ constexpr std::array kTargets{
            .family = Family::GoldSrc,
            .bspVersion = 30,
            .limits = kGoldSrcLimits,
+           .geometry = kGoldSrcGeometry},
+    Target{.name = "goldsrc-legacy",
+           .family = Family::GoldSrc,
+           .bspVersion = 30,
+           .limits = kLegacyGoldSrcLimits,
            .geometry = kGoldSrcGeometry},
     Target{.name = "svencoop",
            .family = Family::GoldSrc,

@@ -39,6 +39,7 @@ struct Limits {
   int faceCorners = 32;
   int lightmapSpan = 32;  ///< Luxel steps across a face.
   int valueLength = 1023;
+  float luxelByte = 255;  ///< The brightest that the engine shows without artefacts.
   double coordinate = 16384;
   double storedCoordinate = 32704;  ///< What the file's boxes hold, less the margin round a tree.
   double entityCoordinate = 1e9;    ///< What the network carries.
