@@ -133,6 +133,7 @@ class SideCutter {
     }
     return piece;
   }
+
   [[nodiscard]] bool isParallel(const Side& other) const {
     return std::abs(other.plane.normal.dot(side_.plane.normal)) >= kParallelCosine;
   }

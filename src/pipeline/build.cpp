@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "frontend/light_styles.h"
-
 #include "lumps/bsp.h"
 #include "lumps/editor_files.h"
 #include "pipeline/geometry_stages.h"
