@@ -3,8 +3,8 @@
 #include "light_rig.h"
 #include "support/bytes.h"
 #include "surfaces/embedded_lightmaps.h"
-#include "surfaces/palette.h"
 #include "workshop.h"
+#include "world/palette.h"
 
 namespace mapc::test {
 namespace {

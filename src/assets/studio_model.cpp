@@ -8,6 +8,7 @@
 #include "support/bytes.h"
 #include "support/indices.h"
 #include "support/text.h"
+#include "world/texels.h"
 
 namespace mapc {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 constexpr int kVersion = 10;
 constexpr uint32_t kAdditiveFlag = 0x20;
 constexpr uint32_t kMaskedFlag = 0x40;
-constexpr char kHoleIndex = '\xFF';
 // Records may share their data, so a small damaged file could ask for any amount. Real models stay far below these.
 constexpr int kMostTriangles = 1 << 21;
 constexpr int kMostTextures = 1024;
@@ -197,7 +197,7 @@ std::vector<StudioTexture> readTextures(const StudioFile& file) {
     file.require(record.width > 0 && record.height > 0, "a texture has no size");
     StudioTexture texture{(record.flags & kAdditiveFlag) != 0, record.width, record.height, {}};
     if ((record.flags & kMaskedFlag) != 0) {
-      for (const char pixel : file.list<char>(int64_t{record.width} * record.height, record.pixelsOffset))
+      for (const uint8_t pixel : file.list<uint8_t>(int64_t{record.width} * record.height, record.pixelsOffset))
         texture.holes.push_back(pixel == kHoleIndex);
     }
     textures.push_back(std::move(texture));

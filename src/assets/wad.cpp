@@ -23,8 +23,7 @@ Wad::Wad(std::filesystem::path file) : file_(std::move(file)) {
   ByteReader in(directory);
   for (uint32_t i = 0; i < count; ++i) {
     const auto [offset, storedSize, size, kind] = in.read<std::array<uint32_t, 4>>();
-    const std::string_view name = in.take(kNameBytes);
-    entries_.try_emplace(lowerCase(name.substr(0, name.find('\0'))), Entry{offset, storedSize});
+    entries_.try_emplace(lowerCase(in.readName(kNameBytes)), Entry{offset, storedSize});
   }
 }
 

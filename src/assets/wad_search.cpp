@@ -23,9 +23,9 @@ std::string readFromPak(const fs::path& pak, std::string_view name) {
   const auto [start, size] = ByteReader(readFile(pak, 0, 12), 4).read<std::array<uint32_t, 2>>();
   const std::string directory = readFile(pak, start, size);
   for (ByteReader in(directory); !in.rest().empty();) {
-    const std::string_view stored = in.take(kNameBytes);
+    const std::string_view stored = in.readName(kNameBytes);
     const auto [offset, length] = in.read<std::array<uint32_t, 2>>();
-    if (stored.substr(0, stored.find('\0')) == name) return readFile(pak, offset, length);
+    if (stored == name) return readFile(pak, offset, length);
   }
   return {};
 }

@@ -17,8 +17,7 @@ constexpr std::array kBuildOptions{
     Option{"game", "DIR", "the game's folder (default for Source: $VPROJECT, or one with gameinfo.txt above the map)"},
     Option{"target", "NAME",
            "hl2, tf2, gmod, portal2, l4d2, swarm, csgo, quake, quake-bsp2, quake-stock, goldsrc, goldsrc-legacy or "
-           "svencoop (default: "
-           "worked out from the game or the map)"},
+           "svencoop (default: worked out from the game or the map)"},
     Option{"wad-path", "DIR", "look for WADs here too; may be repeated"},
     Option{"embed", "WHICH",
            "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)"},

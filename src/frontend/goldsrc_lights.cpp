@@ -6,6 +6,7 @@
 
 #include "assets/rad_file.h"
 #include "frontend/light_parts.h"
+#include "geometry/spiral.h"
 #include "support/text.h"
 
 namespace mapc {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "geometry/spiral.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -25,12 +26,6 @@ const Entity* targetOf(const Entity& light, const std::vector<Entity>& entities,
   diagnostics.warn("light-target", fmt::format("the light cannot aim at '{}', so it follows its angles", name),
                    light.source, placeOf(light.origin()));
   return nullptr;
-}
-
-Vec3 spiralPoint(int index, int count, double angle) {
-  const double z = 1 - (1 - std::cos(angle)) * (index + 0.5) / count;
-  const double turn = 2 * std::numbers::pi * std::numbers::phi * index;
-  return {std::sqrt(1 - z * z) * std::cos(turn), std::sqrt(1 - z * z) * std::sin(turn), z};
 }
 
 void addWideSun(Light sun, double angle, std::vector<Light>& lights) {

@@ -24,9 +24,6 @@ inline Vec3 aimOf(double yaw, double pitch) { return rotationOf({-pitch, yaw, 0}
 /// Of an angle in degrees.
 inline float cosineOf(double angle) { return static_cast<float>(std::cos(radians(angle))); }
 
-/// Point `index` of `count` that lie evenly within an angle, in radians, of +z.
-Vec3 spiralPoint(int index, int count, double angle);
-
 /// Adds a sun whose light comes evenly from within an angle of it, in radians.
 void addWideSun(Light sun, double angle, std::vector<Light>& lights);
 

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "support/bytes.h"
 #include "support/text.h"
 #include "world/miptex.h"
+#include "world/palette.h"
+#include "world/texels.h"
 
 namespace mapc {
 namespace {
@@ -15,9 +18,8 @@ constexpr std::array<std::string_view, 10> kStockWads{"halflife.wad", "liquids.w
                                                       "cstrike.wad",  "cs_dust.wad", "tfc.wad",  "tfc2.wad",
                                                       "dmc.wad",      "opfor.wad"};
 
-/// The last two rows of Quake's palette glow in the dark, and its last entry is a hole.
+/// The last two rows of Quake's palette glow in the dark.
 constexpr int kFirstFullbright = 224;
-constexpr unsigned char kHole = 255;
 
 Texture chequered(const std::string& name, Family family) {
   // Quake takes a sky for two layers of this size, side by side.
@@ -37,18 +39,14 @@ Texture chequered(const std::string& name, Family family) {
 
 /// Redraws a picture in the nearest colours of Quake's palette.
 void repaint(Texture& texture, const std::string& palette) {
-  const auto colour = [](const std::string& colours, size_t index) {
-    return Eigen::Vector<uint8_t, 3>::Map(reinterpret_cast<const uint8_t*>(&colours[3 * index])).cast<int>().eval();
-  };
+  using Palette = std::array<Colour, 256>;
+  const auto all = ByteReader(palette).read<Palette>();
+  const auto own = ByteReader(texture.palette).read<Palette>();
+  const std::vector<Colour> plain(all.begin(), all.begin() + kFirstFullbright);
   std::array<char, 256> nearest{};
-  for (size_t own = 0; own < nearest.size(); ++own) {
-    int least = std::numeric_limits<int>::max();
-    for (int index = 0; index < kFirstFullbright; ++index) {
-      const int distance = (colour(palette, index) - colour(texture.palette, own)).squaredNorm();
-      if (distance < least) std::tie(least, nearest[own]) = std::pair(distance, static_cast<char>(index));
-    }
-  }
-  if (texture.name.starts_with('{')) nearest[kHole] = static_cast<char>(kHole);
+  for (size_t index = 0; index < nearest.size(); ++index)
+    nearest[index] = static_cast<char>(nearestColour(plain, own[index]));
+  if (texture.name.starts_with('{')) nearest[kHoleIndex] = static_cast<char>(kHoleIndex);
   for (char& index : texture.mips) index = nearest[static_cast<unsigned char>(index)];
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/ray_scene.h"
+#include "world/luxel_blend.h"
 
 namespace mapc {
 namespace {
@@ -102,23 +103,11 @@ class Renderer {
     if (!texinfo.isLit() || (light.firstLuxel < 0 && world_.family == Family::Source)) return albedo;
     if (light.firstLuxel < 0) return Rgb::Zero();
 
-    std::array<std::array<int, 2>, 2> cells{};
-    std::array<float, 2> shares{};
-    for (size_t axis = 0; axis < 2; ++axis) {
-      const double at = std::fmin(std::fmax(texinfo.luxels[axis].at(toModel_[index] * point) - face.luxelMin[axis], 0),
-                                  face.luxelSpan[axis]);
-      cells[axis] = {static_cast<int>(at), std::min(static_cast<int>(at) + 1, face.luxelSpan[axis])};
-      shares[axis] = static_cast<float>(at - cells[axis][0]);
-    }
+    const Vec3 inModel = toModel_[index] * point;
+    const std::array<double, 2> place{texinfo.luxels[0].at(inModel), texinfo.luxels[1].at(inModel)};
     Rgb sum = Rgb::Zero();
-    for (int style = 0; style < light.styleCount(); ++style) {
-      const int first = light.firstLuxel + style * texinfo.mapsPerStyle() * face.luxelCount();
-      const auto luxel = [&](int s, int t) {
-        return lighting_.luxels[first + cells[1][t] * (face.luxelSpan[0] + 1) + cells[0][s]].decode();
-      };
-      for (const int t : {0, 1})
-        sum += (t == 0 ? 1 - shares[1] : shares[1]) * ((1 - shares[0]) * luxel(0, t) + shares[0] * luxel(1, t));
-    }
+    for (int style = 0; style < light.styleCount(); ++style)
+      sum += blendLuxels(lighting_, face, light.firstLuxel + style * texinfo.mapsPerStyle() * face.luxelCount(), place);
     // The older games multiply what is on the screen, and 128 leaves it as it is.
     return albedo * (world_.family == Family::Source ? Rgb(sum / kLuxelScale) : Rgb((sum / 128).pow(2.2F)));
   }

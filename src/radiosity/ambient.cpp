@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "geometry/spiral.h"
+
 namespace mapc {
 namespace {
 
@@ -18,12 +20,8 @@ using Cube = std::array<Rgb, 6>;
 /// Spread evenly over the sphere, and ordered so that each packet's are near each other.
 std::vector<Vec3f> sphereDirections(int count) {
   std::vector<Vec3f> directions;
-  for (int i = 0; i < count; ++i) {
-    const double z = 1 - (2.0 * i + 1) / count;
-    const double angle = 2 * std::numbers::pi * std::numbers::phi * i;
-    directions.emplace_back(
-        Vec3(std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z).cast<float>());
-  }
+  directions.reserve(count);
+  for (int i = 0; i < count; ++i) directions.emplace_back(spiralPoint(i, count, std::numbers::pi).cast<float>());
   std::ranges::stable_sort(directions, {},
                            [](const Vec3f& d) { return std::pair(d.z() < 0, std::atan2(d.y(), d.x())); });
   return directions;

@@ -24,12 +24,13 @@ std::vector<std::vector<Corner>> cornersAtVertices(const World& world, const Lig
       continue;
     const Winding winding = world.windingOf(face);
     const double size = plan.smoothsByArea ? area(winding) : 1;
+    const Vec3 middle = centre(winding);
     const size_t count = winding.size();
     for (size_t i = 0; i < count; ++i) {
       const Vec3 back = winding[(i + count - 1) % count] - winding[i];
       const Vec3 on = winding[(i + 1) % count] - winding[i];
       corners[world.startOf(face.edges.of(world.surfaceEdges)[count - 1 - i])].push_back(
-          {index, static_cast<float>(size * std::atan2(back.cross(on).norm(), back.dot(on))), centre(winding)});
+          {index, static_cast<float>(size * std::atan2(back.cross(on).norm(), back.dot(on))), middle});
     }
   }
   return corners;

@@ -11,23 +11,6 @@ constexpr double kRind = 16;
 /// A fence is solid in the file, so it counts as such in a world that was just built too.
 bool isSolid(const Tree::Leaf& leaf) { return hasAny(leaf.contents, Contents::Sealing | Contents::Grate); }
 
-void cutToCells(const Tree& tree, TreeRef at, Polytope space, const std::function<void(const Polytope&, bool)>& visit) {
-  while (!at.isLeaf() && !space.empty()) {
-    const Tree::Node& node = tree.nodes[at.index()];
-    const auto [least, greatest] = space.distancesTo(node.plane);
-    if (least < -kCollinearDistance && greatest > kCollinearDistance) {
-      auto [front, back] = std::move(space).split(node.plane);
-      cutToCells(tree, node.children[kFront], std::move(front), visit);
-      space = std::move(back);
-      at = node.children[kBack];
-    } else {
-      at = node.children[greatest > -least ? kFront : kBack];
-    }
-  }
-  if (!space.empty() && isSolid(tree.leaves[at.index()]))
-    visit(space, hasAny(tree.leaves[at.index()].contents, Contents::Sky));
-}
-
 /// Adds to `rest` the parts of a piece that lie outside a face on its plane.
 void subtract(Winding piece, const Polytope::Facet& face, std::vector<Winding>& rest) {
   for (size_t edge = 0; edge < face.winding.size() && !piece.empty(); ++edge) {
@@ -44,7 +27,11 @@ void subtract(Winding piece, const Polytope::Facet& face, std::vector<Winding>& 
 void forEachSolidCell(const Tree& tree, const World::Model& model,
                       const std::function<void(const Polytope&, bool)>& visit) {
   const Bounds box(model.min.cast<double>(), model.max.cast<double>());
-  if (!box.isEmpty() && !model.root.isLeaf()) cutToCells(tree, model.root, Polytope(grown(box, kRind)), visit);
+  if (box.isEmpty() || model.root.isLeaf()) return;
+  tree.forEachLeafTouching(model.root, Polytope(grown(box, kRind)), [&](int index, const Polytope& cell) {
+    const Tree::Leaf& leaf = tree.leaves[index];
+    if (!cell.empty() && isSolid(leaf)) visit(cell, hasAny(leaf.contents, Contents::Sky));
+  });
 }
 
 HiddenSides::HiddenSides(const World& world, const Tree& tree, const World::Model& model)

@@ -42,6 +42,12 @@ class ByteReader {
     return text;
   }
 
+  /// The text in a field of this size, which NULs fill up.
+  std::string_view readName(int64_t size) {
+    const std::string_view field = take(size);
+    return field.substr(0, field.find('\0'));
+  }
+
   [[nodiscard]] std::string_view rest() const { return bytes_; }
 
  private:

@@ -12,9 +12,10 @@
 #include "support/bytes.h"
 #include "support/hash.h"
 #include "support/text.h"
-#include "surfaces/palette.h"
+#include "world/luxel_blend.h"
 #include "world/luxel_extents.h"
 #include "world/miptex.h"
+#include "world/palette.h"
 #include "world/texels.h"
 
 namespace mapc {
@@ -50,23 +51,10 @@ void setTexinfo(const World& world, World::Face& face, int texinfo) {
   setLuxelExtents(face, world.texinfos[texinfo].texels, world.windingOf(face));
 }
 
-/// The light of a face's `slot`th style at a place given in texels, blended from the four luxels round it.
+/// The light of a face's `slot`th style at a place given in texels.
 Rgb lightAt(const Lighting& lighting, const World::Face& face, const FaceLight& light, int slot, const Vec2f& texel) {
-  std::array<std::array<int, 2>, 2> around{};
-  std::array<float, 2> share{};
-  for (int axis = 0; axis < 2; ++axis) {
-    const float at = std::clamp(texel[axis] / kTexelsPerLuxel - static_cast<float>(face.luxelMin[axis]), 0.0F,
-                                static_cast<float>(face.luxelSpan[axis]));
-    const int before = static_cast<int>(at);
-    around[axis] = {before, std::min(before + 1, face.luxelSpan[axis])};
-    share[axis] = at - static_cast<float>(before);
-  }
-  const auto alongRow = [&](int row) -> Rgb {
-    const int first = light.firstLuxel + slot * face.luxelCount() + row * (face.luxelSpan[0] + 1);
-    return lighting.luxels[first + around[0][0]].decode() * (1 - share[0]) +
-           lighting.luxels[first + around[0][1]].decode() * share[0];
-  };
-  return alongRow(around[1][0]) * (1 - share[1]) + alongRow(around[1][1]) * share[1];
+  return blendLuxels(lighting, face, light.firstLuxel + slot * face.luxelCount(),
+                     {texel.x() / kTexelsPerLuxel, texel.y() / kTexelsPerLuxel});
 }
 
 Colour rounded(const Rgb& colour) {

@@ -99,14 +99,15 @@ void subdivide(DraftFace face, const Texinfo& texinfo, const Target& target, std
   for (DraftFace& half : halves) subdivide(std::move(half), texinfo, target, pieces);
 }
 
+bool isFence(const Tree& tree, int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); }
+
 /// A fence's leaves are solid to the engine, which draws nothing that only they list. So the open leaves round them
 /// list their faces too, and one of the same cluster, which is in every PVS that they are in.
 void addLeavesRoundFences(DraftFace& face, const Tree& tree) {
-  const auto isFence = [&](int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); };
-  const auto isShut = [&](int leaf) { return isFence(leaf) || !tree.leaves[leaf].isOpen(); };
+  const auto isShut = [&](int leaf) { return isFence(tree, leaf) || !tree.leaves[leaf].isOpen(); };
   std::set<int> leaves(face.leaves.begin(), face.leaves.end());
   for (const int fence : face.leaves) {
-    if (!isFence(fence)) continue;
+    if (!isFence(tree, fence)) continue;
     face.isBehindFence = true;
     std::vector<int> round;
     for (int reach = 2; round.empty() && reach <= 2048; reach *= 4) {
@@ -142,8 +143,8 @@ void findLeaves(DraftFace& face, const Tree& tree, const GeometryRules& rules) {
     if (const int leaf = tree.leafBefore(face.winding, face.plane.normal); tree.leaves[leaf].isOpen())
       face.leaves.push_back(leaf);
   }
-  const auto isFence = [&](int leaf) { return hasAny(tree.leaves[leaf].contents, Contents::Grate); };
-  if (rules.isAllInTree && std::ranges::any_of(face.leaves, isFence)) addLeavesRoundFences(face, tree);
+  if (rules.isAllInTree && std::ranges::any_of(face.leaves, [&](int leaf) { return isFence(tree, leaf); }))
+    addLeavesRoundFences(face, tree);
 }
 
 void keepSeen(std::vector<DraftFace>& faces, const Tree& tree, const Target& target) {

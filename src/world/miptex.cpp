@@ -15,10 +15,10 @@ constexpr uint32_t kLargestSide = 16384;
 
 Texture readMiptex(std::string_view bytes, bool hasPalette) {
   ByteReader in(bytes);
-  const std::string_view name = in.take(kNameSize);
+  const std::string_view name = in.readName(kNameSize);
   const auto [width, height] = in.read<std::array<uint32_t, 2>>();
   if (std::max(width, height) > kLargestSide) throw MapError("damaged-file", "a texture's size is out of range");
-  Texture texture{std::string(name.substr(0, name.find('\0'))), {}, static_cast<int>(width), static_cast<int>(height)};
+  Texture texture{std::string(name), {}, static_cast<int>(width), static_cast<int>(height)};
   const auto offsets = in.read<std::array<uint32_t, 4>>();
   texture.isEmbedded = offsets[0] != 0;
   for (size_t level = 0; level < offsets.size() && texture.isEmbedded; ++level) {

@@ -25,7 +25,7 @@ void filterSurface(const Tree& tree, TreeRef at, Winding winding, const Vec3& no
   visit(at.index(), std::move(winding));
 }
 
-void filterSolid(const Tree& tree, TreeRef at, Polytope solid, std::vector<int>& leaves) {
+void filterSolid(const Tree& tree, TreeRef at, Polytope solid, const Tree::CellVisitor& visit) {
   while (!at.isLeaf()) {
     const Tree::Node& node = tree.nodes[at.index()];
     auto [least, greatest] = node.plane.distancesTo(solid.bounds());
@@ -33,14 +33,14 @@ void filterSolid(const Tree& tree, TreeRef at, Polytope solid, std::vector<int>&
     // Traces look a little way past each node, so a brush that barely crosses one need not be listed beyond it.
     if (least < -kCollinearDistance && greatest > kCollinearDistance) {
       auto [front, back] = std::move(solid).split(node.plane);
-      filterSolid(tree, node.children[kFront], std::move(front), leaves);
+      filterSolid(tree, node.children[kFront], std::move(front), visit);
       solid = std::move(back);
       at = node.children[kBack];
     } else {
       at = node.children[greatest > -least ? kFront : kBack];
     }
   }
-  leaves.push_back(at.index());
+  visit(at.index(), solid);
 }
 
 }  // namespace
@@ -63,9 +63,13 @@ void Tree::forEachLeafFacing(TreeRef from, const Winding& winding, const Vec3& n
   if (!winding.empty()) filterSurface(*this, from, winding, normal, visit);
 }
 
+void Tree::forEachLeafTouching(TreeRef from, Polytope solid, const CellVisitor& visit) const {
+  filterSolid(*this, from, std::move(solid), visit);
+}
+
 std::vector<int> Tree::leavesTouching(Polytope solid) const {
   std::vector<int> found;
-  filterSolid(*this, root, std::move(solid), found);
+  forEachLeafTouching(root, std::move(solid), [&](int leaf, const Polytope&) { found.push_back(leaf); });
   return found;
 }
 

@@ -61,6 +61,10 @@ struct Tree {
   }
   /// The same within one subtree.
   void forEachLeafFacing(TreeRef from, const Winding& winding, const Vec3& normal, const PieceVisitor& visit) const;
+  using CellVisitor = std::function<void(int leaf, const Polytope& piece)>;
+
+  /// Cuts a solid into the leaves of one subtree. Rounding may leave a piece empty.
+  void forEachLeafTouching(TreeRef from, Polytope solid, const CellVisitor& visit) const;
   /// The leaves that a solid reaches into or touches.
   [[nodiscard]] std::vector<int> leavesTouching(Polytope solid) const;
 };

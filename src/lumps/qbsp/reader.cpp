@@ -71,9 +71,9 @@ class Reader {
     if (end > file_.size() || !file_.substr(end).starts_with("BSPX")) return;
     ByteReader extension(file_.substr(end + 4));
     for (auto count = extension.read<int32_t>(); count > 0; --count) {
-      const std::string_view name = extension.take(kLumpNameSize);
+      const std::string_view name = extension.readName(kLumpNameSize);
       const auto [offset, length] = extension.read<std::array<int32_t, 2>>();
-      world_.namedLumps[std::string(name.substr(0, name.find('\0')))] = ByteReader(file_, offset).take(length);
+      world_.namedLumps[std::string(name)] = ByteReader(file_, offset).take(length);
     }
   }
 

@@ -1,6 +1,6 @@
 // Heckbert's box cutting ("Color image quantization for frame buffer display", 1982). The box with the greatest
 // squared error along some channel is cut next, and at its mean, which never parts two pixels of one colour.
-#include "surfaces/palette.h"
+#include "world/palette.h"
 
 #include <algorithm>
 #include <cmath>
