@@ -42,10 +42,11 @@ add_custom_target(source_digest BYPRODUCTS source_digest.cpp VERBATIM COMMAND ${
                   -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(reuse PRIVATE ${PROJECT_BINARY_DIR}/source_digest.cpp)
 mapc_component(inspect USES lumps LINKS PkgConfig::stb)
+mapc_component(dungeon USES frontend inspect)
 mapc_component(pipeline USES frontend csg bsptree portals surfaces collision combine pvs radiosity lumps packing props
                reuse
                LINKS nlohmann_json::nlohmann_json)
-mapc_component(cli USES pipeline inspect LINKS cxxopts::cxxopts nlohmann_json::nlohmann_json)
+mapc_component(cli USES pipeline inspect dungeon LINKS cxxopts::cxxopts nlohmann_json::nlohmann_json)
 target_compile_definitions(cli PRIVATE MAPC_VERSION="${PROJECT_VERSION}")
 
 add_executable(mapc src/main.cpp)

@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mapc_tests ${sources})
-target_link_libraries(mapc_tests PRIVATE pipeline inspect mapc_common_headers Catch2::Catch2WithMain hwy::hwy
+target_link_libraries(mapc_tests PRIVATE pipeline inspect dungeon mapc_common_headers Catch2::Catch2WithMain hwy::hwy
                                          LibLZMA::LibLZMA ${SQUISH_LIBRARY} nlohmann_json::nlohmann_json)
 target_precompile_headers(mapc_tests PRIVATE catch.h <Eigen/Geometry> <fmt/format.h> <filesystem>)
 # The tests' own code takes far longer to optimise than to run.

@@ -19,6 +19,7 @@ constexpr std::string_view kOverview =
   mapc pack level.bsp       put a Source map's custom content into it, or list or extract that
   mapc render level.bsp     draw a compiled map as a PNG
   mapc check level.bsp      check a compiled map against the rules of its format
+  mapc dungeon -o level.vmf generate a level from a seed; also level.map
   mapc setup EDITOR         add presets to hammer, hammer++, jack, trenchbroom or compilepal
   mapc vbsp level           act as vbsp, vvis, vrad, hlcsg, hlbsp, hlvis, hlrad, qbsp, vis or light
   mapc --classic build ...  build, with all output where and as those tools have it
@@ -31,6 +32,7 @@ int runCommand(const char* program, std::string_view command, Arguments argument
   if (command == "pack") return runPack(arguments);
   if (command == "render") return runRender(arguments);
   if (command == "check") return runCheck(arguments);
+  if (command == "dungeon") return runDungeon(arguments);
   if (command == "setup") return runSetup(program, arguments);
   if (command == "--classic") return runClassicBuild(program, arguments.subspan(1));
   if (const ClassicTool* tool = findClassicTool(command)) return runClassicTool(*tool, program, arguments);

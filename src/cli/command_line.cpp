@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName,
                                               std::span<const Option> options) {
   cxxopts::Options parser(fmt::format("mapc {}", arguments.front()));
-  parser.set_width(110).custom_help(fmt::format("{} [options]", fileName));
+  parser.set_width(110).custom_help(fileName != nullptr ? fmt::format("{} [options]", fileName) : "[options]");
   for (const Option& option : options) {
     if (option.value == nullptr) {
       parser.add_options()(option.names, option.help);
@@ -42,6 +42,10 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
     if (line.has("help")) {
       fmt::print("{}", parser.help());
       return std::nullopt;
+    }
+    if (fileName == nullptr) {
+      if (result.unmatched().empty()) return line;
+      throw UsageError(fmt::format("{} takes only options, not '{}'", arguments.front(), result.unmatched().front()));
     }
     if (result.unmatched().size() != 1) throw UsageError(fmt::format("{} takes one {}", arguments.front(), fileName));
     line.file_ = result.unmatched().front();

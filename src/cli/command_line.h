@@ -23,7 +23,7 @@ struct Option {
 /// A command's one file and its options. Every method throws UsageError where a value is wrong.
 class CommandLine {
  public:
-  /// Prints the help and returns nothing where that was asked for.
+  /// Prints the help and returns nothing where that was asked for. `fileName` is null for a command without one.
   static std::optional<CommandLine> parse(Arguments arguments, const char* fileName, std::span<const Option> options);
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }

@@ -20,6 +20,7 @@ int runBuild(const char* program, Arguments arguments);
 int runPack(Arguments arguments);
 int runRender(Arguments arguments);
 int runCheck(Arguments arguments);
+int runDungeon(Arguments arguments);
 int runSetup(const char* program, Arguments arguments);
 
 /// Turns what a command throws into a message and an exit status.

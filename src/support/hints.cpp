@@ -43,6 +43,7 @@ constexpr auto kHints = std::to_array<Hint>({
     {"damaged-file", "Get a fresh copy of the file, or build it again."},
     {"detail-thinned", "Lower the density of the %detailtype, or use its material on less ground."},
     {"dropped-files", "Pack the files again with mapc pack, and run buildcubemaps in the game for cubemaps."},
+    {"dungeon-too-large", "Ask for fewer rooms, leave out --detail, --terrain or --rotate, or pick a roomier target."},
     {"earlier-step-failed", "Mend what the first step reported, and compile again from that step."},
     {"embed-lightmap", "Set zhlt_embedlightmapresolution to 1, 2, 4, 8 or 16, or remove zhlt_embedlightmap."},
     {"empty-entity", "Unhide or mend the entity's brushes, or delete it."},

@@ -4,6 +4,7 @@
 #include "lumps/prop_lumps.h"
 #include "lumps/vbsp.h"
 #include "lumps/vbsp/records.h"
+#include "lumps/vtf_header.h"
 #include "support/text.h"
 #include "world/patched_names.h"
 
@@ -14,28 +15,12 @@ namespace {
 /// What shiny surfaces reflect until the game has baked the map's own cubemaps.
 std::string blackCubemap(int minorVersion, DynamicRange range) {
   constexpr uint16_t kSize = 32;
-  constexpr uint8_t kMipLevels = 6;
-  constexpr uint32_t kHeaderBytes = 88;
-  constexpr uint32_t kIsCubemap = 0x4000;
-  constexpr uint32_t kImageResource = 0x30;
   const bool isHigh = range == DynamicRange::High;
-  const int32_t format = isHigh ? 24 : 3;  // RGBA16161616F or BGR888
   const size_t texelBytes = isHigh ? 8 : 3;
   const size_t faces = minorVersion >= 5 ? 6 : 7;  // older files add a sphere map
 
-  std::string vtf("VTF\0", 4);
-  append<std::array<uint32_t, 3>>(vtf, {7, static_cast<uint32_t>(minorVersion), kHeaderBytes});
-  append<std::array<uint16_t, 2>>(vtf, {kSize, kSize});
-  append<uint32_t>(vtf, kIsCubemap);
-  append<std::array<uint16_t, 4>>(vtf, {1, 0, 0, 0});  // frames, first frame
-  append<std::array<float, 5>>(vtf, {1, 1, 1, 0, 1});  // reflectivity, bump scale
-  append<int32_t>(vtf, format);
-  append<uint8_t>(vtf, kMipLevels);
-  append<int32_t>(vtf, -1);  // no thumbnail
-  append<uint16_t>(vtf, 0);
-  append<uint16_t>(vtf, 1);  // depth
-  vtf.resize(68);
-  append<std::array<uint32_t, 5>>(vtf, {1, 0, 0, kImageResource, kHeaderBytes});
+  std::string vtf = writeVtfHeader(
+      {minorVersion, kSize, isHigh ? VtfHeader::kRgba16161616F : VtfHeader::kBgr888, VtfHeader::kIsCubemap});
   for (size_t size = kSize; size > 0; size /= 2) vtf.append(faces * size * size * texelBytes, '\0');
   return vtf;
 }
