@@ -41,7 +41,7 @@ add_custom_target(source_digest BYPRODUCTS source_digest.cpp VERBATIM COMMAND ${
                   "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} $<CONFIG> ${CMAKE_CXX_FLAGS} ${embree_VERSION}"
                   -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(reuse PRIVATE ${PROJECT_BINARY_DIR}/source_digest.cpp)
-mapc_component(inspect USES lumps LINKS PkgConfig::stb)
+mapc_component(inspect USES assets lumps LINKS PkgConfig::stb)
 mapc_component(dungeon USES frontend inspect)
 mapc_component(pipeline USES frontend csg bsptree portals surfaces collision combine pvs radiosity lumps packing props
                reuse

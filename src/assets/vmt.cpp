@@ -45,8 +45,8 @@ void merge(const KeyValue& from, VmtBlock& into) {
   }
 }
 
-std::optional<Vmt> readVmt(const std::string& path, SearchPaths& content, int depth) {
-  const std::optional<std::string> text = content.read(path);
+std::optional<Vmt> readVmt(const std::string& path, const FileReader& read, int depth) {
+  const std::optional<std::string> text = read(path);
   if (!text) return std::nullopt;
   const KeyValue root = parseKeyValues(*text, path, KeyValueSyntax::Loose);
   const auto body = std::ranges::find_if(root.children, &KeyValue::isBlock);
@@ -61,7 +61,7 @@ std::optional<Vmt> readVmt(const std::string& path, SearchPaths& content, int de
   }
   if (depth == kDeepestPatch) throw MapError("bad-asset", "patch materials include each other", {path, body->line});
   const std::string included(body->text("include"));
-  std::optional<Vmt> vmt = readVmt(included, content, depth + 1);
+  std::optional<Vmt> vmt = readVmt(included, read, depth + 1);
   if (!vmt)
     throw MapError("bad-asset", fmt::format("the patch includes '{}', which is missing", included), {path, body->line});
   for (const KeyValue* changes : {body->block("insert"), body->block("replace")}) {
@@ -89,7 +89,11 @@ std::string materialNameOf(std::string_view text) {
 }
 
 std::optional<Vmt> loadVmt(std::string_view name, SearchPaths& content) {
-  return readVmt(fmt::format("materials/{}.vmt", name), content, 0);
+  return loadVmt(name, [&](std::string_view path) { return content.read(path); });
+}
+
+std::optional<Vmt> loadVmt(std::string_view name, const FileReader& read) {
+  return readVmt(fmt::format("materials/{}.vmt", name), read, 0);
 }
 
 }  // namespace mapc

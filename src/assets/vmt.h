@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -35,5 +36,8 @@ std::string materialNameOf(std::string_view text);
 
 /// Reads materials/NAME.vmt. Throws MapError where it is there but unreadable.
 std::optional<Vmt> loadVmt(std::string_view name, SearchPaths& content);
+/// The same from wherever `read` finds files.
+using FileReader = std::function<std::optional<std::string>(std::string_view path)>;
+std::optional<Vmt> loadVmt(std::string_view name, const FileReader& read);
 
 }  // namespace mapc

@@ -3,6 +3,7 @@
 
 #include "cli/build_command.h"
 #include "cli/command_line.h"
+#include "cli/map_options.h"
 #include "cli/terminal.h"
 #include "pipeline/build.h"
 #include "support/files.h"
@@ -77,16 +78,6 @@ fs::path sourceOf(const CommandLine& line) {
     if (fs::path completed = fs::path(line.file()) += completion; fs::is_regular_file(completed)) return completed;
   }
   return fs::path(line.file()) += ".vmf";
-}
-
-std::vector<fs::path> foldersOf(const CommandLine& line, const char* option) {
-  std::vector<fs::path> folders;
-  for (const std::string& folder : line.texts(option)) {
-    if (!fs::is_directory(folder))
-      throw UsageError(fmt::format("--{} takes a folder, and '{}' is none", option, folder));
-    folders.emplace_back(folder);
-  }
-  return folders;
 }
 
 std::optional<Bounds> regionOf(const CommandLine& line) {

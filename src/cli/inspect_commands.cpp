@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "cli/command_line.h"
+#include "cli/map_options.h"
 #include "inspect/check.h"
 #include "inspect/render.h"
 #include "lumps/bsp.h"
+#include "pipeline/opened_map.h"
 #include "pipeline/usage.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -20,6 +21,8 @@ constexpr std::array kRenderOptions{
     Option{"exposure", "X", "multiply the light by this (default: 1)"},
     Option{"light-only", nullptr, "draw every surface white"},
     Option{"hdr", nullptr, "draw the HDR light of a map that has both"},
+    kGameOption,
+    kWadPathOption,
     kThreadsOption,
 };
 
@@ -38,8 +41,6 @@ std::optional<Camera> givenCamera(const CommandLine& line) {
   return Camera{Vec3(numbers.data()), Vec3(numbers.data() + 3)};
 }
 
-World load(const CommandLine& line) { return readBsp(readFile(line.file()), line.file().string()); }
-
 }  // namespace
 
 int runRender(Arguments arguments) {
@@ -54,20 +55,15 @@ int runRender(Arguments arguments) {
   const std::filesystem::path usual = std::filesystem::path(line->file()).replace_extension(".png");
   const std::filesystem::path output = line->output("output", ".png", usual).value_or(usual);
   std::optional<Camera> camera = givenCamera(*line);
-  Runner runner(line->threads());
 
-  World world = load(*line);
-  const std::filesystem::path lit = std::filesystem::path(line->file()).replace_extension(".lit");
-  if (world.family == Family::Quake && std::filesystem::exists(lit) && !readLit(readFile(lit), world))
-    fmt::print(stderr, "{}\n",
-               describe({Severity::Warning, "bad-asset", "this is the light of another BSP", {lit.string()}}));
+  OpenedMap map(mapOptionsOf(*line), line->threads());
+  const World& world = map.world;
   if (!camera) camera = spawnCamera(world);
   if (!camera) throw MapError("no-camera", "the map has no spawn point; give --camera", {line->file().string()});
   view.camera = *camera;
-  const bool hasHigh = !world.lighting(DynamicRange::High).luxels.empty();
-  if (hasHigh && (line->has("hdr") || world.lighting(DynamicRange::Low).luxels.empty()))
-    view.range = DynamicRange::High;
-  writeFileAtomically(output, encodePng(render(world, view, runner)));
+  view.range = map.rangeToShow(line->has("hdr"));
+  showProblems(map.job.diagnostics());
+  writeFileAtomically(output, encodePng(render(world, view, map.runner)));
   fmt::print("wrote {}\n", output.string());
   return 0;
 }

@@ -96,6 +96,21 @@ std::optional<fs::path> gameFolderFor(const BuildOptions& options) {
   return findGameFolder(fs::absolute(options.source).parent_path());
 }
 
+void fetchPictures(World& world, Job& job) {
+  const BuildOptions& options = job.options;
+  const WadSet wads = findWads(
+      world.entities.front(), {options.source, options.wadFolders, options.game, options.mapName()}, job.diagnostics());
+  TextureShelf shelf(wads, options.embedding, job.target(), job.diagnostics());
+  for (Texture& texture : world.textures) {
+    if (texture.palette.empty()) texture.palette = wads.palette;
+    if (hasPixels(texture) || texture.name.empty()) continue;
+    const Texture found = shelf.fetch(lowerCase(texture.name), {options.source.string()}, false);
+    if (!found.isStandIn && found.width == texture.width && found.height == texture.height)
+      std::tie(texture.mips, texture.palette) = std::tie(found.mips, found.palette);
+  }
+  shelf.reportMissing();
+}
+
 World openCompiledMap(Job& job) {
   const BuildOptions& options = job.options;
   const std::string file = options.source.string();
@@ -122,17 +137,7 @@ World openCompiledMap(Job& job) {
   std::erase_if(world.namedLumps, [](const auto& lump) { return lump.first.find("LIGHT") != std::string::npos; });
   if (world.namedLumps.contains("DECOUPLED_LM") || world.namedLumps.contains("LMSHIFT"))
     throw MapError("needs-full-build", "the BSP's lightmaps have sizes of their own, which mapc does not bake", {file});
-  const WadSet wads = findWads(
-      world.entities.front(), {options.source, options.wadFolders, options.game, options.mapName()}, job.diagnostics());
-  TextureShelf shelf(wads, options.embedding, *target, job.diagnostics());
-  for (Texture& texture : world.textures) {
-    if (texture.palette.empty()) texture.palette = wads.palette;
-    if (hasPixels(texture) || texture.name.empty()) continue;
-    const Texture found = shelf.fetch(lowerCase(texture.name), {file}, false);
-    if (!found.isStandIn && found.width == texture.width && found.height == texture.height)
-      std::tie(texture.mips, texture.palette) = std::tie(found.mips, found.palette);
-  }
-  shelf.reportMissing();
+  fetchPictures(world, job);
   return world;
 }
 

@@ -15,4 +15,7 @@ Level parseLevel(Job& job);
 /// The same for a BSP by any compiler, which is readied for new light where that is asked for.
 World openCompiledMap(Job& job);
 
+/// Gives the textures of a compiled Quake or GoldSrc map the pixels and the palette that it leaves to its WADs.
+void fetchPictures(World& world, Job& job);
+
 }  // namespace mapc

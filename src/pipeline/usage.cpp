@@ -162,6 +162,12 @@ void checkLimits(World& world, Job& job) {
     job.diagnostics().add(std::move(error));
 }
 
+std::vector<Usage> usagesOf(const World& world, const Target& target) {
+  std::vector<Usage> usages;
+  std::ranges::transform(countsOf(world, target.limits), std::back_inserter(usages), &Counted::usage);
+  return usages;
+}
+
 std::vector<Diagnostic> passedLimits(const World& world, const Target& target, const std::string& file) {
   std::vector<Diagnostic> errors;
   for (const Counted& counted : countsOf(world, target.limits)) {
