@@ -3,6 +3,7 @@
 
 #include "cli/build_command.h"
 #include "cli/command_line.h"
+#include "cli/light_options.h"
 #include "cli/map_options.h"
 #include "cli/terminal.h"
 #include "pipeline/build.h"
@@ -29,21 +30,9 @@ constexpr std::array kBuildOptions{
            "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)"},
     Option{"quality", "LEVEL",
            "fast, normal, final, or reference, which is path traced and very slow (default: normal)"},
-    Option{"bounces", "N", "bounce light this often (default: as the game's classic tools do)"},
-    Option{"lights", "FILE", "read texture lights from this .rad file too"},
     Option{"ldr", nullptr, "bake LDR light"},
     Option{"hdr", nullptr, "bake HDR light"},
     Option{"both", nullptr, "bake LDR and HDR light"},
-    Option{"static-prop-lighting", nullptr, "bake the light of each static prop's vertices (default for csgo)"},
-    Option{"static-prop-polys", nullptr, "static props cast shadows with their meshes, not their collision"},
-    Option{"static-prop-bounce", nullptr, "static props bounce light"},
-    Option{"texture-shadows", nullptr, "as --static-prop-polys, with holes where a model asks for them"},
-    Option{"world-texture-shadows", nullptr, "alpha-tested Source brushes cast shadows with holes"},
-    Option{"translucent-shadows", nullptr, "blended Source brushes tint the light that passes them"},
-    Option{"textured-bounce", nullptr, "bounced light takes the colour of each part of a texture"},
-    Option{"ao", nullptr, "darken corners with ambient occlusion"},
-    Option{"ao-radius", "UNITS", "how far that reaches (default: 32)"},
-    Option{"ao-scale", "SHARE", "how much it takes from the inside of a corner (default: 0.5)"},
     Option{"stop-after", "STAGE",
            "parse, csg, tree (these write a mesh, level.obj), portals (a BSP without vis or light), pvs (without "
            "light) or "
@@ -90,22 +79,6 @@ std::optional<Bounds> regionOf(const CommandLine& line) {
   return box;
 }
 
-LightOptions lightOptionsOf(const CommandLine& line) {
-  LightOptions light{.propVertices = line.has("static-prop-lighting"),
-                     .propPolygons = line.has("static-prop-polys") || line.has("texture-shadows"),
-                     .propBounce = line.has("static-prop-bounce"),
-                     .propTextureShadows = line.has("texture-shadows"),
-                     .worldTextureShadows = line.has("world-texture-shadows"),
-                     .translucentShadows = line.has("translucent-shadows"),
-                     .texturedBounce = line.has("textured-bounce")};
-  if (line.has("ao") || line.has("ao-radius") || line.has("ao-scale")) {
-    LightOptions::Occlusion& occlusion = light.occlusion.emplace(LightOptions::Occlusion{});
-    occlusion.radius = static_cast<float>(line.number("ao-radius", 1, 4096).value_or(occlusion.radius));
-    occlusion.scale = static_cast<float>(line.number("ao-scale", 0, 10).value_or(occlusion.scale));
-  }
-  return light;
-}
-
 BuildOptions optionsOf(const CommandLine& line) {
   BuildOptions options;
   options.source = sourceOf(line);
@@ -127,9 +100,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   if (const auto quality = line.choice("quality", kQualities)) options.quality = static_cast<Quality>(*quality);
   if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1)))
     options.stopAfter = static_cast<Stage>(*stage);
-  options.light = lightOptionsOf(line);
-  options.bounces = line.integer("bounces", 0, 1000);
-  for (const std::string& file : line.texts("lights")) options.radFiles.emplace_back(file);
+  readLightOptions(line, options);
   if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
   if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
   constexpr std::array<std::string_view, 2> kCollisions{"hulls", "triangles"};
@@ -158,7 +129,7 @@ BuildOptions optionsOf(const CommandLine& line) {
 
 std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments) {
   const std::optional<CommandLine> line =
-      CommandLine::parse(arguments, "level.vmf|level.vmm|level.map|level.bsp", kBuildOptions);
+      CommandLine::parse(arguments, "level.vmf|level.vmm|level.map|level.bsp", withLightOptions(kBuildOptions));
   if (!line) return std::nullopt;
   BuildRequest request{optionsOf(*line), line->threads(), {}};
   request.options.programFolder = fs::path(program).parent_path();

@@ -20,6 +20,9 @@ constexpr std::string_view kOverview =
   mapc render level.bsp     draw a compiled map as a PNG
   mapc check level.bsp      check a compiled map against the rules of its format
   mapc dungeon -o level.vmf generate a level from a seed; also level.map
+  mapc info level.bsp       list a compiled map's lumps, limits, packed files and entities
+  mapc explain level.bsp    say why a spot has its colour, or why two points see each other
+  mapc diff a.bsp b.bsp     say what changed in geometry, entities, visibility and light
   mapc setup EDITOR         add presets to hammer, hammer++, jack, trenchbroom or compilepal
   mapc vbsp level           act as vbsp, vvis, vrad, hlcsg, hlbsp, hlvis, hlrad, qbsp, vis or light
   mapc --classic build ...  build, with all output where and as those tools have it
@@ -33,6 +36,9 @@ int runCommand(const char* program, std::string_view command, Arguments argument
   if (command == "render") return runRender(arguments);
   if (command == "check") return runCheck(arguments);
   if (command == "dungeon") return runDungeon(arguments);
+  if (command == "info") return runInfo(arguments);
+  if (command == "explain") return runExplain(arguments);
+  if (command == "diff") return runDiff(arguments);
   if (command == "setup") return runSetup(program, arguments);
   if (command == "--classic") return runClassicBuild(program, arguments.subspan(1));
   if (const ClassicTool* tool = findClassicTool(command)) return runClassicTool(*tool, program, arguments);

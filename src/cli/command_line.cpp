@@ -17,7 +17,7 @@ namespace mapc {
 namespace fs = std::filesystem;
 
 std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName,
-                                              std::span<const Option> options) {
+                                              std::span<const Option> options, size_t fileCount) {
   cxxopts::Options parser(fmt::format("mapc {}", arguments.front()));
   parser.set_width(110).custom_help(fileName != nullptr ? fmt::format("{} [options]", fileName) : "[options]");
   for (const Option& option : options) {
@@ -47,8 +47,9 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
       if (result.unmatched().empty()) return line;
       throw UsageError(fmt::format("{} takes only options, not '{}'", arguments.front(), result.unmatched().front()));
     }
-    if (result.unmatched().size() != 1) throw UsageError(fmt::format("{} takes one {}", arguments.front(), fileName));
-    line.file_ = result.unmatched().front();
+    if (result.unmatched().size() != fileCount)
+      throw UsageError(fmt::format("{} takes {}{}", arguments.front(), fileCount == 1 ? "one " : "", fileName));
+    line.files_.assign(result.unmatched().begin(), result.unmatched().end());
   } catch (const cxxopts::exceptions::exception& error) {
     throw UsageError(error.what());
   }

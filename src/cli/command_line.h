@@ -20,13 +20,15 @@ struct Option {
   const char* help;
 };
 
-/// A command's one file and its options. Every method throws UsageError where a value is wrong.
+/// A command's files and its options. Every method throws UsageError where a value is wrong.
 class CommandLine {
  public:
   /// Prints the help and returns nothing where that was asked for. `fileName` is null for a command without one.
-  static std::optional<CommandLine> parse(Arguments arguments, const char* fileName, std::span<const Option> options);
+  static std::optional<CommandLine> parse(Arguments arguments, const char* fileName, std::span<const Option> options,
+                                          size_t fileCount = 1);
 
-  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] const std::filesystem::path& file() const { return files_.front(); }
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
   [[nodiscard]] std::optional<std::string> text(const std::string& option) const;
   /// Of an option that may be repeated. For any other, the last counts.
@@ -45,7 +47,7 @@ class CommandLine {
   [[nodiscard]] int threads() const;
 
  private:
-  std::filesystem::path file_;
+  std::vector<std::filesystem::path> files_;
   std::map<std::string, std::vector<std::string>> values_;
 };
 

@@ -21,6 +21,9 @@ int runPack(Arguments arguments);
 int runRender(Arguments arguments);
 int runCheck(Arguments arguments);
 int runDungeon(Arguments arguments);
+int runInfo(Arguments arguments);
+int runExplain(Arguments arguments);
+int runDiff(Arguments arguments);
 int runSetup(const char* program, Arguments arguments);
 
 /// Turns what a command throws into a message and an exit status.

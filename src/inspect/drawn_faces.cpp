@@ -1,46 +1,31 @@
 #include "inspect/drawn_faces.h"
 
-#include "geometry/angles.h"
+#include "inspect/face_polygons.h"
 #include "world/bit_matrix.h"
-#include "world/luxel_blend.h"
-#include "world/terrain_mesh.h"
 
 namespace mapc {
 
 DrawnFaces::DrawnFaces(const World& world)
-    : world_(world),
-      toModel_(world.faces.size(), Eigen::Isometry3d::Identity()),
-      firstTriangles_(world.displacements.size()) {
+    : world_(world), models_(world.faces.size()), firstTriangles_(world.displacements.size()) {
+  for (const Eigen::Isometry3d& placement : placementsOf(world)) toModels_.push_back(placement.inverse());
+  for (const Displacement& displacement : world.displacements) terrains_.emplace_back(world, displacement);
   const std::vector<const Entity*> entities = world.modelEntities();
-  for (size_t model = 0; model < world.models.size(); ++model) {
-    if (entities[model] == nullptr || entities[model]->className().starts_with("trigger_")) continue;
-    Eigen::Isometry3d place = Eigen::Isometry3d::Identity();
-    if (model > 0) place.translate(entities[model]->origin());
-    // In the older games, the angles of a door are the way that it moves.
-    if (model > 0 && world.family == Family::Source)
-      place.rotate(rotationOf(entities[model]->vector("angles").value_or(Vec3::Zero())));
-    for (int index = world.models[model].faces.first; index < world.models[model].faces.end(); ++index) {
-      if (hasAny(world.texinfos[world.faces[index].texinfo].flags,
-                 SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw))
-        continue;
-      if (const int displacement = world.faces[index].displacement; displacement >= 0) {
-        const TerrainMesh mesh(world, world.displacements[displacement]);
-        firstTriangles_[displacement] = scene_.triangleCount();
-        for (int triangle = 0; triangle < countOf(mesh.triangles()); ++triangle)
-          scene_.add(mesh.windingOf(triangle), index);
-        continue;
-      }
-      Winding winding = world.windingOf(world.faces[index]);
-      for (Vec3& point : winding) point = place * point;
-      scene_.add(winding, index);
-      toModel_[index] = place.inverse();
-    }
+  for (const FacePolygon& polygon : polygonsOf(world)) {
+    const World::Face& face = world.faces[polygon.face];
+    if (entities[polygon.model]->className().starts_with("trigger_") ||
+        hasAny(world.texinfos[face.texinfo].flags,
+               SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw))
+      continue;
+    models_[polygon.face] = polygon.model;
+    if (polygon.triangle == 0) firstTriangles_[face.displacement] = scene_.triangleCount();
+    scene_.add(polygon.winding, polygon.face);
   }
   scene_.commit();
 }
 
-std::array<std::optional<DrawnFaces::Hit>, kPacketSize> DrawnFaces::trace(RayPacket& packet, LaneMask lanes) const {
-  constexpr int kMostLayers = 16;
+std::array<std::optional<DrawnFaces::Hit>, kPacketSize> DrawnFaces::trace(
+    RayPacket& packet, LaneMask lanes, const std::function<bool(const Hit&)>& isClear) const {
+  constexpr int kMostLayers = 32;
   std::array<std::optional<Hit>, kPacketSize> hits;
   for (int layer = 0; layer < kMostLayers && lanes != 0; ++layer) {
     packet.far.fill(std::numeric_limits<float>::infinity());
@@ -48,9 +33,11 @@ std::array<std::optional<DrawnFaces::Hit>, kPacketSize> DrawnFaces::trace(RayPac
     forEachBitOfWord(std::exchange(lanes, 0), [&](int lane) {
       if (packet.triangle[lane] < 0) return;
       if (packet.hitFront(lane)) {
-        const int face = scene_.tagOf(packet.triangle[lane]);
-        hits[lane] = {face, placeHit(face, packet, lane), packet.hitPoint(lane), packet.hitNormalOf(lane).normalized()};
-        return;
+        const Hit hit = hitOf(packet, lane);
+        if (!isClear || !isClear(hit)) {
+          hits[lane] = hit;
+          return;
+        }
       }
       const Vec3f direction = packet.directionOf(lane);
       packet.set(lane, packet.hitPoint(lane) + 0.05F * direction, direction, 0);
@@ -60,43 +47,40 @@ std::array<std::optional<DrawnFaces::Hit>, kPacketSize> DrawnFaces::trace(RayPac
   return hits;
 }
 
-std::array<double, 2> DrawnFaces::placeHit(int index, const RayPacket& packet, int lane) const {
-  const World::Face& face = world_.faces[index];
+DrawnFaces::Hit DrawnFaces::hitOf(const RayPacket& packet, int lane) const {
+  Hit hit{scene_.tagOf(packet.triangle[lane]), {}, {}, 0, packet.hitPoint(lane), packet.hitNormalOf(lane).normalized()};
+  const World::Face& face = world_.faces[hit.face];
+  const Texinfo& texinfo = world_.texinfos[face.texinfo];
+  Vec3 flat = toModels_[models_[hit.face]] * hit.point.cast<double>();
+  hit.place = {texinfo.luxels[0].at(flat), texinfo.luxels[1].at(flat)};
   if (face.displacement >= 0) {
-    const Vec2f shares =
-        gridSharesOf(world_.displacements[face.displacement].power,
-                     packet.triangle[lane] - firstTriangles_[face.displacement], packet.hitU[lane], packet.hitV[lane]);
-    return {face.luxelMin[0] + double{shares.x()} * face.luxelSpan[0],
-            face.luxelMin[1] + double{shares.y()} * face.luxelSpan[1]};
+    const TerrainMesh& mesh = terrains_[face.displacement];
+    const int triangle = packet.triangle[lane] - firstTriangles_[face.displacement];
+    const float u = packet.hitU[lane];
+    const float v = packet.hitV[lane];
+    const auto [a, b, c] = mesh.triangles()[triangle];
+    hit.place = luxelPlaceOn(world_, hit.face, triangle, u, v);
+    hit.blend = ((1 - u - v) * mesh.alphas[a] + u * mesh.alphas[b] + v * mesh.alphas[c]) / 255;
+    // The texture is laid on the flat face, and moves with it.
+    const Vec2f shares = gridSharesOf(mesh.power, triangle, u, v);
+    flat = pointOn(mesh.quad, shares.x(), shares.y());
   }
-  const Vec3 inModel = toModel_[index] * packet.hitPoint(lane).cast<double>();
-  const Projection& luxels = world_.texinfos[face.texinfo].luxels;
-  return {luxels[0].at(inModel), luxels[1].at(inModel)};
+  hit.texel = {texinfo.texels[0].at(flat), texinfo.texels[1].at(flat)};
+  return hit;
 }
 
 Rgb DrawnFaces::lightAt(const Hit& hit, DynamicRange range) const {
-  const World::Face& face = world_.faces[hit.face];
-  const Texinfo& texinfo = world_.texinfos[face.texinfo];
-  const Lighting& lighting = world_.lighting(range);
-  if (lighting.faces.empty() || !texinfo.isLit()) return Rgb::Ones();
-  const FaceLight& light = lighting.faces[hit.face];
-  if (light.firstLuxel < 0) return Rgb::Constant(world_.family == Family::Source ? 1 : 0);
-  Rgb sum = Rgb::Zero();
-  for (int style = 0; style < light.styleCount(); ++style)
-    sum +=
-        blendLuxels(lighting, face, light.firstLuxel + style * texinfo.mapsPerStyle() * face.luxelCount(), hit.place);
-  // The older games multiply what is on the screen, and 128 leaves it as it is.
-  return world_.family == Family::Source ? Rgb(sum / kLuxelScale) : Rgb((sum / 128).pow(2.2F));
+  return lightOn(world_, hit.face, hit.place, range);
 }
 
 Winding DrawnFaces::rimOf(int index) const {
   const World::Face& face = world_.faces[index];
   Winding rim;
   if (face.displacement < 0) {
-    for (const Vec3& corner : world_.windingOf(face)) rim.push_back(toModel_[index].inverse() * corner);
+    for (const Vec3& corner : world_.windingOf(face)) rim.push_back(toModels_[models_[index]].inverse() * corner);
     return rim;
   }
-  const TerrainMesh mesh(world_, world_.displacements[face.displacement]);
+  const TerrainMesh& mesh = terrains_[face.displacement];
   for (const int vertex : mesh.rim()) rim.push_back(mesh.points[vertex]);
   return rim;
 }

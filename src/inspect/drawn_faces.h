@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "geometry/ray_scene.h"
+#include "world/terrain_mesh.h"
 #include "world/world.h"
 
 namespace mapc {
@@ -14,13 +16,16 @@ class DrawnFaces {
 
   struct Hit {
     int face;
-    std::array<double, 2> place;  ///< In the face's luxel space.
+    std::array<double, 2> place;  ///< In the face's luxel space,
+    std::array<double, 2> texel;  ///< and in its texture.
+    float blend;                  ///< The share of terrain's second texture.
     Vec3f point;
     Vec3f normal;
   };
 
-  /// What each ray sees. Faces are seen through from behind, as in the game.
-  [[nodiscard]] std::array<std::optional<Hit>, kPacketSize> trace(RayPacket& packet, LaneMask lanes) const;
+  /// What each ray sees. Faces are seen through from behind, as in the game, and wherever `isClear` says so.
+  [[nodiscard]] std::array<std::optional<Hit>, kPacketSize> trace(
+      RayPacket& packet, LaneMask lanes, const std::function<bool(const Hit&)>& isClear = {}) const;
 
   /// Linear, with every style on. 1 shows a texture as it is.
   [[nodiscard]] Rgb lightAt(const Hit& hit, DynamicRange range) const;
@@ -29,11 +34,13 @@ class DrawnFaces {
   [[nodiscard]] Winding rimOf(int face) const;
 
  private:
-  [[nodiscard]] std::array<double, 2> placeHit(int index, const RayPacket& packet, int lane) const;
+  [[nodiscard]] Hit hitOf(const RayPacket& packet, int lane) const;
 
   const World& world_;
-  std::vector<Eigen::Isometry3d> toModel_;  ///< Per face.
-  std::vector<int> firstTriangles_;         ///< Per displacement.
+  std::vector<Eigen::Isometry3d> toModels_;
+  std::vector<int> models_;            ///< Per face.
+  std::vector<TerrainMesh> terrains_;  ///< Per displacement,
+  std::vector<int> firstTriangles_;    ///< and where it is in the scene.
   RayScene scene_;
 };
 

@@ -7,6 +7,8 @@
 
 #include "geometry/angles.h"
 #include "inspect/drawn_faces.h"
+#include "inspect/mipmaps.h"
+#include "support/text.h"
 
 namespace mapc {
 namespace {
@@ -16,25 +18,61 @@ constexpr std::array kEyeHeights{64.0, 22.0, 28.0};
 /// A packet is a square of pixels with this side, each sampled on a grid of the same side.
 constexpr int kSamplesPerSide = 2;
 
+/// Per face of a Quake or GoldSrc map, whether it is an entity's that the game draws as glass or not at all.
+std::vector<bool> unseenFacesOf(const World& world) {
+  std::vector<bool> unseen(world.faces.size());
+  const std::vector<const Entity*> entities = world.modelEntities();
+  for (size_t model = 1; model < entities.size() && world.family != Family::Source; ++model) {
+    if (entities[model] == nullptr) continue;
+    constexpr double kCutOutMode = 4;
+    const double mode = world.family == Family::GoldSrc ? entities[model]->number("rendermode").value_or(0) : 0;
+    const double amount = entities[model]->number("renderamt").value_or(0);
+    const bool isGlass = mode != 0 && (mode == kCutOutMode ? amount == 0 : amount < 255 || mode > kCutOutMode);
+    for (int face = world.models[model].faces.first; face < world.models[model].faces.end(); ++face) {
+      const std::string name = lowerCase(world.textures[world.texinfos[world.faces[face].texinfo].texture].name);
+      unseen[face] = isGlass || name == "aaatrigger" || name == "trigger";
+    }
+  }
+  return unseen;
+}
+
 class Renderer {
  public:
-  Renderer(const World& world, const View& view) : world_(world), view_(view), faces_(world) {}
+  Renderer(const World& world, const View& view, std::span<const MaterialPictures> pictures)
+      : world_(world),
+        view_(view),
+        pictures_(pictures),
+        faces_(world),
+        unseen_(unseenFacesOf(world)),
+        pixel_(view.overview ? view.overview->pixelSize(view.width, view.height)
+                             : 2 * std::tan(radians(view.fieldOfView) / 2) / view.width) {
+    for (const MaterialPictures& material : pictures) {
+      for (const Picture* picture : {material.base.get(), material.second.get()}) {
+        if (picture != nullptr) mipmaps_.try_emplace(picture, *picture);
+      }
+    }
+  }
 
   /// Draws the block of pixels whose top left corner is given.
   void drawBlock(int left, int top, Image& image) const {
-    const Eigen::Matrix3d axes = rotationOf(view_.camera.angles);
-    const double pixel = 2 * std::tan(radians(view_.fieldOfView) / 2) / view_.width;
     constexpr int kSide = kSamplesPerSide * kSamplesPerSide;
     RayPacket packet;
     for (int lane = 0; lane < kPacketSize; ++lane) {
       const auto [row, column] = std::div(lane, kSide);
-      const double x = left + (column + 0.5) / kSamplesPerSide - view_.width / 2.0;
-      const double y = top + (row + 0.5) / kSamplesPerSide - view_.height / 2.0;
-      packet.set(lane, view_.camera.position.cast<float>(), (axes * Vec3(1, -x * pixel, -y * pixel)).cast<float>(),
-                 std::numeric_limits<float>::infinity());
+      const double x = pixel_ * (left + (column + 0.5) / kSamplesPerSide - view_.width / 2.0);
+      const double y = pixel_ * (top + (row + 0.5) / kSamplesPerSide - view_.height / 2.0);
+      if (view_.overview) {
+        const Bounds& box = view_.overview->bounds;
+        packet.set(lane, Vec3(box.center().x() + x, box.center().y() - y, box.max().z()).cast<float>(), -Vec3f::UnitZ(),
+                   0);
+      } else {
+        packet.set(lane, view_.camera.position.cast<float>(), (axes_ * Vec3(1, -x, -y)).cast<float>(), 0);
+      }
     }
+    const auto hits =
+        faces_.trace(packet, firstLanes(kPacketSize), [&](const DrawnFaces::Hit& hit) { return isClear(hit); });
     std::array<Rgb, kPacketSize> colours;
-    std::ranges::transform(faces_.trace(packet, firstLanes(kPacketSize)), colours.begin(), [&](const auto& hit) -> Rgb {
+    std::ranges::transform(hits, colours.begin(), [&](const auto& hit) -> Rgb {
       return hit ? Rgb(colourAt(*hit).max(0.0F).min(1.0F)) : Rgb::Zero();
     });
 
@@ -49,10 +87,44 @@ class Renderer {
   }
 
  private:
+  [[nodiscard]] const Texinfo& texinfoOf(const DrawnFaces::Hit& hit) const {
+    return world_.texinfos[world_.faces[hit.face].texinfo];
+  }
+
+  /// Over the width of one of a pixel's samples.
+  [[nodiscard]] Eigen::Array4f sample(const Picture& picture, const DrawnFaces::Hit& hit) const {
+    // Blurring by the whole slant would smear a floor across as much as along.
+    constexpr double kLeastCosine = 0.05;
+    const Vec3 way = view_.overview ? Vec3::UnitZ() : Vec3(hit.point.cast<double>() - view_.camera.position);
+    const double cosine = std::max(std::abs(way.normalized().dot(hit.normal.cast<double>())), kLeastCosine);
+    const double units = pixel_ / kSamplesPerSide * way.norm() / std::sqrt(cosine);
+    const Texinfo& texinfo = texinfoOf(hit);
+    const Texture& texture = world_.textures[texinfo.texture];
+    const Eigen::Array2d size(texture.width, texture.height);
+    return mipmaps_.at(&picture).at(Eigen::Array2d(hit.texel.data()) / size,
+                                    units * texinfo.texels[0].vector().norm() / size.x());
+  }
+
+  [[nodiscard]] bool isClear(const DrawnFaces::Hit& hit) const {
+    if (unseen_[hit.face] || (view_.overview && view_.overview->hidden[hit.face])) return true;
+    if (pictures_.empty()) return false;
+    const MaterialPictures& material = pictures_[texinfoOf(hit).texture];
+    return material.alpha == MaterialPictures::Alpha::CutOut && sample(*material.base, hit)[3] < material.cutOff;
+  }
+
+  [[nodiscard]] Rgb albedoAt(const DrawnFaces::Hit& hit) const {
+    if (view_.lightOnly) return Rgb::Ones();
+    const int texture = texinfoOf(hit).texture;
+    if (pictures_.empty()) return world_.textures[texture].reflectivity;
+    Rgb albedo = sample(*pictures_[texture].base, hit).head<3>();
+    if (pictures_[texture].second && hit.blend > 0)
+      albedo += hit.blend * (sample(*pictures_[texture].second, hit).head<3>() - albedo);
+    return albedo;
+  }
+
   [[nodiscard]] Rgb colourAt(const DrawnFaces::Hit& hit) const {
-    const Texinfo& texinfo = world_.texinfos[world_.faces[hit.face].texinfo];
-    if (hasAny(texinfo.flags, SurfaceFlags::Sky)) return {0.3F, 0.5F, 0.85F};
-    const Rgb albedo = view_.exposure * (view_.lightOnly ? Rgb::Ones() : world_.textures[texinfo.texture].reflectivity);
+    if (hasAny(texinfoOf(hit).flags, SurfaceFlags::Sky)) return {0.3F, 0.5F, 0.85F};
+    const Rgb albedo = view_.exposure * albedoAt(hit);
     // With no light at all, shading by direction still shows the shapes.
     if (world_.lighting(view_.range).luxels.empty())
       return albedo * (0.7F + 0.3F * hit.normal.dot(Vec3f(0.3F, 0.5F, 0.8F)));
@@ -61,7 +133,12 @@ class Renderer {
 
   const World& world_;
   const View& view_;
+  std::span<const MaterialPictures> pictures_;
   DrawnFaces faces_;
+  std::vector<bool> unseen_;
+  double pixel_;  ///< Its width: in an overview, or else a unit from the camera.
+  Eigen::Matrix3d axes_ = rotationOf(view_.camera.angles);
+  std::map<const Picture*, Mipmaps> mipmaps_;
 };
 
 }  // namespace
@@ -77,8 +154,8 @@ std::optional<Camera> spawnCamera(const World& world) {
   return std::nullopt;
 }
 
-Image render(const World& world, const View& view, Runner& runner) {
-  const Renderer renderer(world, view);
+Image render(const World& world, const View& view, Runner& runner, std::span<const MaterialPictures> pictures) {
+  const Renderer renderer(world, view, pictures);
   Image image{view.width, view.height, std::vector<uint8_t>(size_t{3} * view.width * view.height)};
   runner.forEach("pixels", (view.height + kSamplesPerSide - 1) / kSamplesPerSide, [&](int band) {
     for (int left = 0; left < view.width; left += kSamplesPerSide)

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "inspect/material_pictures.h"
+#include "inspect/overview.h"
 #include "support/runner.h"
 #include "world/world.h"
 
@@ -26,6 +28,7 @@ struct View {
   float exposure = 1;
   bool lightOnly = false;  ///< Every surface is white.
   DynamicRange range = DynamicRange::Low;
+  std::optional<Overview> overview = {};  ///< In place of the camera.
 };
 
 struct Image {
@@ -34,8 +37,9 @@ struct Image {
   std::vector<uint8_t> rgb;
 };
 
-/// Draws each opaque face in its material's mean colour under its lightmaps, with every style on.
-Image render(const World& world, const View& view, Runner& runner);
+/// Draws each opaque face under its lightmaps, with every style on. `pictures` is by texture; without any, a face has
+/// its material's mean colour.
+Image render(const World& world, const View& view, Runner& runner, std::span<const MaterialPictures> pictures = {});
 
 std::string encodePng(const Image& image);
 

@@ -88,14 +88,34 @@ void markGlowingTextures(const LightPlan& plan, World& world) {
   }
 }
 
+/// With whether any range has light.
+std::pair<LightPlan, bool> wholePlanOf(const World& world, const std::vector<DynamicRange>& ranges, Job& job) {
+  LightPlan plan = planOf(world, ranges.front(), job);
+  bool hasLight = plan.hasLight();
+  if (ranges.size() > 1) {
+    const LightPlan high = planOf(world, ranges.back(), job);
+    hasLight |= high.hasLight();
+    if (!shineAlike(plan, high)) plan.addRange(high);
+  }
+  if (plan.tone) plan.tone->ceiling = job.target().limits.luxelByte;
+  if (job.options.bounces) plan.bounces = job.options.bounces;
+  addLightExtras(world, job.options.light, job.game.content, plan, job.diagnostics());
+  if (job.target().family == Family::GoldSrc)
+    addModelShadows(world.entities, job.game.content, plan, job.diagnostics());
+  return {std::move(plan), hasLight};
+}
+
+void addProps(const World& world, const RadRules& rad, Job& job, LightPlan& plan, std::optional<LitProps>& props) {
+  if (job.target().family != Family::Source) return;
+  LightOptions options = job.options.light;
+  options.propVertices |= job.target().needsPropLight;
+  props.emplace(world, options, job.game.content, job.diagnostics()).addTo(plan, rad);
+}
+
 void bake(World& world, LightPlan& plan, bool hasLight, const std::vector<DynamicRange>& ranges, const RadRules& rad,
           Job& job) {
   std::optional<LitProps> props;
-  if (job.target().family == Family::Source) {
-    LightOptions options = job.options.light;
-    options.propVertices |= job.target().needsPropLight;
-    props.emplace(world, options, job.game.content, job.diagnostics()).addTo(plan, rad);
-  }
+  addProps(world, rad, job, plan, props);
   std::vector<BakedLight> baked;
   if (hasLight) baked = bakeLighting(world, plan, job.options.quality, job.target(), job.runner, job.diagnostics());
   if (hasLight && baked.size() < ranges.size()) baked.push_back(baked.front());
@@ -111,6 +131,19 @@ void checkLights(const std::vector<Entity>& entities, Job& job) {
   for (const DynamicRange range : rangesToBake(bare, job)) planOf(bare, range, job);
 }
 
+std::vector<LuxelAccount> explainLight(World& world, DynamicRange range, std::span<const Vec3> points, bool listsMissed,
+                                       Job& job) {
+  const std::vector<DynamicRange> ranges = rangesToBake(world, job);
+  if (world.family == Family::GoldSrc) removeEmbeddedLightmaps(world);
+  LightPlan plan = wholePlanOf(world, ranges, job).first;
+  if (job.diagnostics().hasErrors()) return {};
+  std::optional<LitProps> props;
+  addProps(world, world.family == Family::Source ? readRadFiles(ranges.front(), job) : RadRules(), job, plan, props);
+  const AccountRequest request{points, range == ranges.front() ? 0 : plan.ranges - 1, world.lighting(range),
+                               listsMissed};
+  return accountForLight(world, plan, job.options.quality, job.target(), request, job.runner);
+}
+
 void lightWorld(World& world, Job& job) {
   const std::vector<DynamicRange> ranges = rangesToBake(world, job);
   for (const DynamicRange range : kRanges) {
@@ -123,17 +156,9 @@ void lightWorld(World& world, Job& job) {
   const bool isGoldSrc = job.target().family == Family::GoldSrc;
   if (isGoldSrc) removeEmbeddedLightmaps(world);
 
-  LightPlan plan = planOf(world, ranges.front(), job);
-  bool hasLight = plan.hasLight();
-  if (ranges.size() > 1) {
-    const LightPlan high = planOf(world, ranges.back(), job);
-    hasLight |= high.hasLight();
-    if (!shineAlike(plan, high)) plan.addRange(high);
-  }
-  if (plan.tone) plan.tone->ceiling = job.target().limits.luxelByte;
-  if (job.options.bounces) plan.bounces = job.options.bounces;
-  addLightExtras(world, job.options.light, job.game.content, plan, job.diagnostics());
-  if (isGoldSrc) addModelShadows(world.entities, job.game.content, plan, job.diagnostics());
+  LightPlan plan;
+  bool hasLight = false;
+  std::tie(plan, hasLight) = wholePlanOf(world, ranges, job);
   if (job.diagnostics().hasErrors()) return;
   markGlowingTextures(plan, world);
   if (!hasLight) {

@@ -8,13 +8,13 @@
 
 namespace mapc {
 
-OpenedMap::OpenedMap(BuildOptions given, int threads, Runner::Listener listener)
+OpenedMap::OpenedMap(BuildOptions given, int threads, Pictures pictures, Runner::Listener listener)
     : options(std::move(given)),
       runner(threads, std::move(listener)),
       job(options, runner, {}),
       world(openCompiledMap(job)) {
   if (world.family == Family::Source) return;
-  fetchPictures(world, job);
+  if (pictures == Pictures::Wanted) fetchPictures(world, job);
   const std::filesystem::path lit = std::filesystem::path(options.source).replace_extension(".lit");
   if (world.family == Family::Quake && std::filesystem::exists(lit) && !readLit(readFile(lit), world))
     job.diagnostics().warn("bad-asset", "this is the light of another BSP", {lit.string()});

@@ -9,8 +9,11 @@ namespace mapc {
 /// colours of its .lit file. `job` has the game's content, the target, the runner and the diagnostics.
 class OpenedMap {
  public:
+  /// Those of WADs, which take time to find and are warned of when missing.
+  enum class Pictures { Wanted, Unwanted };
+
   /// `given.source` is the BSP. Throws MapError.
-  OpenedMap(BuildOptions given, int threads, Runner::Listener listener = {});
+  OpenedMap(BuildOptions given, int threads, Pictures pictures = Pictures::Wanted, Runner::Listener listener = {});
 
   BuildOptions options;
   Runner runner;

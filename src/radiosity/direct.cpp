@@ -30,11 +30,13 @@ bool isBright(const Light& light, const Receiver& receiver, std::span<const Vec3
 /// Lights one receiver: first a ray per luxel and light, then a packet for each luxel at a shadow's edge.
 class FaceLighter {
  public:
-  FaceLighter(const LitScene& scene, const Receiver& receiver, const LuxelSamples& samples, Softening softening)
+  FaceLighter(const LitScene& scene, const Receiver& receiver, const LuxelSamples& samples, Softening softening,
+              LightTally tally = {})
       : scene_(scene),
         receiver_(receiver),
         samples_(samples),
         softening_(receiver.rules->isCoarse ? Softening::none() : softening),
+        tally_(std::move(tally)),
         tiles_(tilesOf(receiver, samples)),
         weights_(tiles_.size()),
         lanes_(tiles_.size()) {
@@ -68,6 +70,11 @@ class FaceLighter {
                            [&](int lane) { plane[tiles_[i].luxels[lane]] += weights_[i].maps[map][lane] * intensity; });
         }
       }
+    }
+    for (size_t i = 0; tally_ && i < tiles_.size(); ++i) {
+      forEachBitOfWord(lanes_[i].reached, [&](int lane) {
+        tally_(light, light.style, tiles_[i].luxels[lane], Rgb::Constant(weights_[i].maps[0][lane]));
+      });
     }
     for (size_t i = 0; i < tiles_.size(); ++i) {
       forEachBitOfWord(lanes_[i].filtered, [&](int lane) {
@@ -122,6 +129,7 @@ class FaceLighter {
   }
 
   void addTo(int index, const Light& light, const Filter& filter, const MapWeights& weights) {
+    if (tally_) tally_(light, filter.style, index, weights[0] * filter.tint);
     for (int range = 0; range < scene_.plan.ranges; ++range) {
       std::vector<Rgb>& luxels = lightmaps_[range].luxelsOf(filter.style, receiver_);
       for (int map = 0; map < receiver_.maps; ++map) {
@@ -193,6 +201,7 @@ class FaceLighter {
   const Receiver& receiver_;
   const LuxelSamples& samples_;
   Softening softening_;
+  LightTally tally_;
   std::vector<Tile> tiles_;
   std::vector<LightWeights> weights_;  ///< Per tile, of the light in hand.
   std::vector<LitLanes> lanes_;
@@ -260,8 +269,9 @@ std::vector<const Light*> DirectLight::lightsInto(const Bounds& box) const {
   return found;
 }
 
-Lightmaps DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend) const {
-  FaceLighter lighter(scene_, receiver, samples, softening_);
+Lightmaps DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend,
+                            const LightTally& tally) const {
+  FaceLighter lighter(scene_, receiver, samples, softening_, tally);
   for (const Light* light : lightsThat(blend)) {
     if (mayLight(*light, receiver)) lighter.add(*light);
   }

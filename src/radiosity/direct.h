@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
@@ -32,6 +33,9 @@ struct Lightmap {
 /// One per range. Where the plan has one range, the second is empty.
 using Lightmaps = std::array<Lightmap, kMostRanges>;
 
+/// Is told each share of a light's intensity that the first map of a luxel gains or loses, for `mapc explain`.
+using LightTally = std::function<void(const Light& light, int style, int luxel, const Rgb& weight)>;
+
 /// The light that arrives straight from the sources.
 class DirectLight {
  public:
@@ -39,7 +43,8 @@ class DirectLight {
 
   [[nodiscard]] bool has(Light::Blend blend) const { return !lightsThat(blend).empty(); }
   /// The sum of the lights that blend in one way. Leaves black the luxels that have no sample.
-  [[nodiscard]] Lightmaps onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend) const;
+  [[nodiscard]] Lightmaps onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend,
+                               const LightTally& tally = {}) const;
   /// Applies the lights that raise what is darker.
   void raise(const Receiver& receiver, const LuxelSamples& samples, Lightmap& lightmap) const;
   /// By style, the light at a point that faces every way.

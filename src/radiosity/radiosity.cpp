@@ -6,6 +6,7 @@
 #include <set>
 
 #include "radiosity/ambient.h"
+#include "radiosity/bake_watcher.h"
 #include "radiosity/dirt.h"
 #include "radiosity/effort.h"
 #include "radiosity/face_lamps.h"
@@ -58,10 +59,11 @@ std::vector<Light> listedIn(int range, std::vector<Light> lights) {
 
 class Baker {
  public:
-  Baker(const World& world, const LightPlan& plan, const Effort& effort, Runner& runner)
+  Baker(const World& world, const LightPlan& plan, const Effort& effort, Runner& runner, BakeWatcher* watcher)
       : plan_(plan),
         effort_(effort),
         runner_(runner),
+        watcher_(watcher),
         scene_(world, plan),
         lights_(singleLights(scene_)),
         direct_(scene_, lights_, mergedLights(scene_), effort.softening),
@@ -69,24 +71,28 @@ class Baker {
         lightmaps_(scene_.receivers.size()) {}
 
   std::vector<BakedLight> bake(const Target& target, Diagnostics& diagnostics) && {
+    if (watcher_ != nullptr) watcher_->begin(scene_, direct_, lights_);
     forEachReceiver("direct light", [&](int i, const Receiver& receiver) {
       samples_[i] = placeSamples(scene_, receiver);
       if (effort_.skipsHalf || receiver.rules->isCoarse) skipHalf(receiver, samples_[i]);
       samples_[i].occlusion = occlusionOf(scene_, receiver, samples_[i]);
       lightmaps_[i] = direct_.onto(receiver, samples_[i], Light::Blend::Add);
+      for (int range = 0; range < plan_.ranges; ++range) show(BakeStep::Direct, i, range);
     });
     if (effort_.tracesPaths && plan_.faceLamps) tracePaths();
     plan_.faceLamps&& plan_.bounces == 0 ? raise() : bounce();
     if (effort_.tracesPaths && !plan_.faceLamps) tracePaths();
 
     forEachReceiver("", [&](int i, const Receiver& receiver) {
-      for (int range = 0; range < plan_.ranges; ++range)
+      for (int range = 0; range < plan_.ranges; ++range) {
         fillLightmap(scene_, direct_, receiver, samples_[i], lightmaps_[i][range]);
+        show(BakeStep::Fill, i, range);
+      }
     });
     if (effort_.closesSeams) closeSeams(scene_, samples_, lightmaps_, runner_);
 
     std::vector<BakedLight> baked(plan_.ranges);
-    if (plan_.listsLights && patches_) lightModels(*patches_, target, baked);
+    if (plan_.listsLights && patches_ && watcher_ == nullptr) lightModels(*patches_, target, baked);
     for (int range = 0; range < plan_.ranges; ++range) {
       collect(encode(range), baked[range].lighting, diagnostics);
       copyLuxels(scene_, baked[range].lighting);
@@ -99,6 +105,10 @@ class Baker {
   template <class Visit>
   void forEachReceiver(std::string_view step, const Visit& visit) {
     runner_.forEach(step, countOf(scene_.receivers), [&](int i) { visit(i, scene_.receivers[i]); });
+  }
+
+  void show(BakeStep step, int receiver, int range) {
+    if (watcher_ != nullptr) watcher_->after(step, receiver, range, samples_[receiver], lightmaps_[receiver][range]);
   }
 
   void tracePaths() {
@@ -143,6 +153,7 @@ class Baker {
     if (!direct_.has(Light::Blend::Raise)) return;
     forEachReceiver("", [&](int i, const Receiver& receiver) {
       if (receiver.rules->canBeRaised) direct_.raise(receiver, samples_[i], lightmaps_[i].front());
+      show(BakeStep::Raise, i, 0);
     });
   }
 
@@ -225,12 +236,14 @@ class Baker {
       std::vector<Rgb>& luxels = lightmaps_[index][range].luxelsOf(style, receiver);
       for (int i = 0; i < count; ++i)
         luxels[i] += spread[i].head<3>() * samples_[index].cleanShare(i, plan_.dirt.bounce);
+      show(BakeStep::Bounce, index, range);
       for (const Light& sky : skies_) {
         // A sky whose style does not bounce still shines.
         if (plan_.stylesBounce && sky.style != style) continue;
         std::vector<Rgb>& skyLit = lightmaps_[index][range].luxelsOf(sky.style, receiver);
         for (int i = 0; i < count; ++i) skyLit[i] += spread[i][3] * sky.intensityIn(range);
       }
+      show(BakeStep::Sky, index, range);
     }
   }
 
@@ -239,11 +252,14 @@ class Baker {
     forEachReceiver("", [&](int i, const Receiver& receiver) {
       if (receiver.isBack || !receiver.rules->keepsLightmap) return;
       Lightmap& lightmap = lightmaps_[i][range];
+      show(BakeStep::Seams, i, range);
       finishLightmap(scene_, direct_, receiver, samples_[i], lightmap);
+      show(BakeStep::Finish, i, range);
       if (const int back = receiver.twin; back >= 0) {
         finishLightmap(scene_, direct_, scene_.receivers[back], samples_[back], lightmaps_[back][range]);
         blendBack(receiver, lightmaps_[back][range], lightmap);
       }
+      show(BakeStep::Back, i, range);
       encoded[i] = encodeLightmap(receiver, plan_.tone, std::move(lightmap));
       if (range + 1 == plan_.ranges) samples_[i] = {};
     });
@@ -281,6 +297,7 @@ class Baker {
   const LightPlan& plan_;
   Effort effort_;
   Runner& runner_;
+  BakeWatcher* watcher_;
   LitScene scene_;
   std::vector<Light> lights_;
   std::vector<Light> skies_ = litSkies();
@@ -294,8 +311,8 @@ class Baker {
 }  // namespace
 
 std::vector<BakedLight> bakeLighting(const World& world, const LightPlan& plan, Quality quality, const Target& target,
-                                     Runner& runner, Diagnostics& diagnostics) {
-  return Baker(world, plan, effortOf(quality), runner).bake(target, diagnostics);
+                                     Runner& runner, Diagnostics& diagnostics, BakeWatcher* watcher) {
+  return Baker(world, plan, effortOf(quality), runner, watcher).bake(target, diagnostics);
 }
 
 }  // namespace mapc

@@ -10,6 +10,8 @@
 
 namespace mapc {
 
+class BakeWatcher;
+
 /// All that is baked for one dynamic range.
 struct BakedLight {
   Lighting lighting;
@@ -18,8 +20,8 @@ struct BakedLight {
 };
 
 /// For each range of the plan: lightmaps and, where the plan lists lights, those, ambient cubes and the light on props.
-/// Uses the world's PVS where it has one.
+/// Uses the world's PVS where it has one. A bake that is watched makes only the lightmaps.
 std::vector<BakedLight> bakeLighting(const World& world, const LightPlan& plan, Quality quality, const Target& target,
-                                     Runner& runner, Diagnostics& diagnostics);
+                                     Runner& runner, Diagnostics& diagnostics, BakeWatcher* watcher = nullptr);
 
 }  // namespace mapc

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/printable.h"
+
 namespace mapc {
 
 const char* nameOf(Severity severity) {
@@ -22,10 +24,8 @@ std::string describe(const Diagnostic& diagnostic) {
   if (source.editorId >= 0) pointers.push_back(fmt::format("id {}", source.editorId));
   if (diagnostic.place) pointers.push_back(fmt::format("at {:g}", fmt::join(*diagnostic.place, " ")));
   if (!pointers.empty()) text += fmt::format(" ({})", fmt::join(pointers, ", "));
-  // Messages quote the map, whose control characters must not drive the terminal.
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return fmt::format("{} [{}]", text, diagnostic.code);
+  // Messages quote the map.
+  return fmt::format("{} [{}]", printable(text), diagnostic.code);
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {

@@ -76,6 +76,7 @@ constexpr auto kHints = std::to_array<Hint>({
     {"no-entities", "Place a player start inside the map, clear of the floor and walls."},
     {"no-fgd", "Give the game's FGD with --fgd, and keep the files that it includes beside it."},
     {"no-game", "Give the game's folder with --game: the one with gameinfo.txt, or such as id1 or valve."},
+    {"no-luxel", "Light the map first, and point at a surface that is not sky or unlit."},
     {"no-lights", "Add a light or a light_environment."},
     {"no-lzma", "Leave out --compress."},
     {"no-model", "Set zhlt_usemodel to the name of an entity that has brushes."},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspect/lump_directory.h"
 #include "inspect/rules/rules.h"
 #include "lumps/lzma.h"
 #include "lumps/prop_lumps.h"
@@ -12,28 +13,6 @@ namespace mapc::rules {
 namespace {
 
 constexpr size_t kMostVisibilityBytes = 16 << 20;
-
-struct LumpEntry {
-  int number;
-  int64_t offset;
-  int version;
-  std::string_view bytes;
-
-  [[nodiscard]] int64_t end() const { return offset + std::ssize(bytes); }
-};
-
-std::vector<LumpEntry> directoryOf(const Inspection& map) {
-  std::vector<LumpEntry> lumps;
-  ByteReader in(map.bytes, map.isSource() ? 8 : 4);
-  for (int number = 0; number < (map.isSource() ? int{vbsp::kLumpCount} : int{qbsp::kLumpCount}); ++number) {
-    int version = map.world.lumpVersionFirst ? in.read<int32_t>() : 0;
-    const auto [offset, length] = in.read<std::array<int32_t, 2>>();
-    if (map.isSource() && !map.world.lumpVersionFirst) version = in.read<int32_t>();
-    if (map.isSource()) in.take(4);
-    lumps.push_back({number, offset, version, length == 0 ? "" : ByteReader(map.bytes, offset).take(length)});
-  }
-  return lumps;
-}
 
 void checkPlacement(Inspection& map, std::vector<LumpEntry> lumps) {
   std::erase_if(lumps, [](const LumpEntry& lump) { return lump.bytes.empty(); });
@@ -148,7 +127,7 @@ void checkQuakeRecords(Inspection& map, const std::vector<LumpEntry>& lumps) {
 }  // namespace
 
 void checkContainer(Inspection& map) {
-  const std::vector<LumpEntry> lumps = directoryOf(map);
+  const std::vector<LumpEntry> lumps = lumpDirectoryOf(map.bytes, map.world);
   const auto opened = [&](int lump) {
     const std::string_view bytes = lumps[lump].bytes;
     return map.world.isCompressed && bytes.starts_with("LZMA") ? decompressedLump(bytes) : std::string(bytes);
