@@ -10,6 +10,7 @@
 #include "pipeline/usage.h"
 #include "support/files.h"
 #include "support/printable.h"
+#include "world/patched_names.h"
 
 namespace mapc {
 namespace {
@@ -24,7 +25,10 @@ using Lines = std::vector<std::string>;
 void addChange(const Change& change, const std::string& words, Lines& lines) {
   if (change.amount == 0) return;
   Lines places;
-  std::ranges::transform(change.places, std::back_inserter(places), wordsForPlace);
+  for (const auto& [point, material] : change.places) {
+    places.push_back(wordsForPlace(point.array().round()));
+    if (!material.empty()) places.back() += fmt::format(" ({})", printable(originalMaterialName(material)));
+  }
   lines.push_back(fmt::format("{}, most at {}", words, fmt::join(places, ", ")));
 }
 

@@ -202,7 +202,11 @@ void printLightAccount(const World& world, const LuxelAccount& account, bool lis
   fmt::print("luxel {} {} of {}, lit at {}\n", account.luxel[0], account.luxel[1], wordsForFace(world, account.face),
              wordsForPlace(account.place));
   if (account.isBorrowed) fmt::print("It has no sample of its own, and takes the light of its neighbours.\n");
-  for (const StyleAccount& style : account.styles) printStyle(world, style, listsAll);
+  for (const StyleAccount& style : account.styles) {
+    const bool isRoundedAway = style.style != 0 && (style.stored == 0).all() &&
+                               style.shares.back().cause == LightCause::Rounding && style.error() <= kExplained;
+    if (listsAll || !isRoundedAway) printStyle(world, style, listsAll);
+  }
   printMissed(world, account.missed, listsAll);
   if (errorOf(account) <= kExplained) return;
   fmt::print(

@@ -22,6 +22,7 @@ constexpr std::array kRenderOptions{
     Option{"fov", "DEGREES", "the view's width (default: 90)"},
     Option{"exposure", "X", "multiply the light by this (default: 1)"},
     Option{"light-only", nullptr, "draw every surface white"},
+    Option{"no-light", nullptr, "draw every surface at full brightness"},
     Option{"no-textures", nullptr, "draw every surface in its mean colour"},
     Option{"hdr", nullptr, "draw the HDR light of a map that has both"},
     kGameOption,
@@ -77,6 +78,7 @@ int runRender(Arguments arguments) {
   view.fieldOfView = line->number("fov", 1, 170).value_or(view.fieldOfView);
   view.exposure = static_cast<float>(line->number("exposure", 0, 1e6).value_or(view.exposure));
   view.lightOnly = line->has("light-only");
+  view.isLit = !line->has("no-light");
   const std::filesystem::path usual = std::filesystem::path(line->file()).replace_extension(".png");
   const std::filesystem::path output = line->output("output", ".png", usual).value_or(usual);
   std::optional<Camera> camera = givenCamera(*line);
@@ -100,6 +102,9 @@ int runRender(Arguments arguments) {
   if (isTextured)
     pictures = PictureShelf(world, map.job.game.content, kMostTextureSide, map.job.diagnostics()).ofWorld();
   showProblems(map.job.diagnostics());
+  const auto lacksPalette = [](const Texture& texture) { return !texture.mips.empty() && texture.palette.empty(); };
+  if (isTextured && std::ranges::any_of(world.textures, lacksPalette))
+    fmt::print("the textures are grey, as Quake's palette was not found; --game names the id1 folder\n");
   writeFileAtomically(output, encodePng(render(world, view, map.runner, pictures)));
   fmt::print("wrote {}\n", output.string());
   return 0;

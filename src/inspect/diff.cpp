@@ -18,10 +18,10 @@ constexpr double kSameTexel = 0.25;
 /// Sums amounts by room-sized cubes.
 class Heap {
  public:
-  void add(const Vec3& place, double amount) {
-    if (!(amount > 0) || !place.allFinite()) return;
+  void add(const Change::Place& place, double amount) {
+    if (!(amount > 0) || !place.point.allFinite()) return;
     constexpr double kCube = 256;
-    Cube& cube = cubes_[placeOf((place / kCube).array().floor())];
+    Cube& cube = cubes_[placeOf((place.point / kCube).array().floor())];
     cube.sum += amount;
     if (amount > cube.most) std::tie(cube.most, cube.place) = std::tie(amount, place);
   }
@@ -40,11 +40,24 @@ class Heap {
   struct Cube {
     double sum = 0;
     double most = 0;
-    Vec3 place = Vec3::Zero();
+    Change::Place place;
   };
 
   std::map<std::array<double, 3>, Cube> cubes_;
 };
+
+/// Drops the vertices that mend T-junctions. Rounding puts them off their edges, which then seem to turn.
+void straighten(Winding& winding) {
+  for (size_t i = 0; i < winding.size() && winding.size() > 3;) {
+    const Vec3& before = winding[(i + winding.size() - 1) % winding.size()];
+    const Vec3 chord = winding[(i + 1) % winding.size()] - before;
+    if ((winding[i] - before).cross(chord).norm() > kSameSurface / 2 * chord.norm()) {
+      ++i;
+    } else {
+      winding.erase(winding.begin() + static_cast<ptrdiff_t>(i));
+    }
+  }
+}
 
 /// The polygons of one map.
 class Surfaces {
@@ -52,6 +65,7 @@ class Surfaces {
   explicit Surfaces(const World& source) : world(source), polygons(polygonsOf(source)) {
     for (const Eigen::Isometry3d& placement : placementsOf(world)) toModels_.push_back(placement.inverse());
     for (const Texture& texture : world.textures) names_.push_back(originalMaterialName(texture.name));
+    for (FacePolygon& polygon : polygons) straighten(polygon.winding);
     // Compilers differ in which of the faces that never show they keep.
     std::erase_if(polygons, [&](const FacePolygon& polygon) {
       return hasAny(texinfoOf(polygon).flags, SurfaceFlags::NoDraw | SurfaceFlags::Trigger) ||
@@ -106,13 +120,16 @@ class Surfaces {
     std::vector<Winding> left{winding};
     for (const int index : near) {
       const Winding& other = polygons[index].winding;
+      // A face that rounding has bent does not quite cover itself.
+      if (other == winding && left.size() == 1 && left.front() == winding) {
+        visit(polygons[index], winding);
+        return {};
+      }
       const Plane plane = Plane::through(centre(other), areaVector(other).normalized());
       for (Winding& piece : std::exchange(left, {})) {
         std::vector<Winding> outside;
         Winding inside = piece;
         for (size_t edge = 0; edge < other.size() && !inside.empty(); ++edge) {
-          // The way of a very short edge is only rounding.
-          if ((other[(edge + 1) % other.size()] - other[edge]).norm() < kSameSurface) continue;
           auto [front, back] = split(std::move(inside), edgePlane(other, edge, plane.normal));
           if (!front.empty() && width(front) > kSameSurface) outside.push_back(std::move(front));
           inside = std::move(back);
@@ -156,6 +173,7 @@ struct LightSums {
 
 /// What became of one polygon.
 struct Fate {
+  std::string_view material;
   Patch gone;
   Patch retextured;
   Patch realigned;
@@ -168,6 +186,7 @@ class FaceComparer {
 
   [[nodiscard]] Fate fateOf(const FacePolygon& polygon, bool comparesLight) const {
     Fate fate;
+    fate.material = from_.world.textures[from_.texinfoOf(polygon).texture].name;
     const auto isAlike = [&](const FacePolygon& other) {
       return from_.nameOf(polygon) == to_.nameOf(other) && isAligned(polygon, other, polygon.winding);
     };
@@ -231,7 +250,7 @@ class FaceComparer {
 template <class Part>
 Change changeOf(const std::vector<Fate>& fates, const Part& part) {
   Heap heap;
-  for (const Fate& fate : fates) heap.add(std::invoke(part, fate).place, std::invoke(part, fate).area);
+  for (const Fate& fate : fates) heap.add({std::invoke(part, fate).place, fate.material}, std::invoke(part, fate).area);
   return heap.change();
 }
 
@@ -325,7 +344,7 @@ SolidDiff diffSolids(const World& before, const World& after, Runner& runner) {
   });
   Heap filled;
   Heap opened;
-  for (size_t i = 0; i < points.size(); ++i) (changes[i] > 0 ? filled : opened).add(points[i], std::abs(changes[i]));
+  for (size_t i = 0; i < points.size(); ++i) (changes[i] > 0 ? filled : opened).add({points[i]}, std::abs(changes[i]));
   return {countOf(points), filled.change(), opened.change()};
 }
 
@@ -352,8 +371,8 @@ VisDiff diffVis(const World& before, const World& after) {
     diff.pairs += countOf(points);
     diff.visible[0] += counts[1] + counts[3];
     diff.visible[1] += counts[2] + counts[3];
-    lost.add(points[from], counts[1]);
-    gained.add(points[from], counts[2]);
+    lost.add({points[from]}, counts[1]);
+    gained.add({points[from]}, counts[2]);
   }
   diff.gained = gained.change();
   diff.lost = lost.change();

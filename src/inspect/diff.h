@@ -13,8 +13,13 @@ namespace mapc {
 
 /// An amount of something, and where most of it is.
 struct Change {
+  struct Place {
+    Vec3 point = Vec3::Zero();
+    std::string_view material = {};  ///< Where it is on a face; in that face's World.
+  };
+
   double amount = 0;
-  std::vector<Vec3> places = {};  ///< A few, the greatest first.
+  std::vector<Place> places = {};  ///< A few, the greatest first.
 };
 
 /// In square units.

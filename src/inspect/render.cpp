@@ -17,6 +17,8 @@ namespace {
 constexpr std::array kEyeHeights{64.0, 22.0, 28.0};
 /// A packet is a square of pixels with this side, each sampled on a grid of the same side.
 constexpr int kSamplesPerSide = 2;
+/// Added to the light of an overview, so that dark rooms still show their plan.
+constexpr float kOverviewFill = 0.25F;
 
 /// Per face of a Quake or GoldSrc map, whether it is an entity's that the game draws as glass or not at all.
 std::vector<bool> unseenFacesOf(const World& world) {
@@ -73,7 +75,8 @@ class Renderer {
         faces_.trace(packet, firstLanes(kPacketSize), [&](const DrawnFaces::Hit& hit) { return isClear(hit); });
     std::array<Rgb, kPacketSize> colours;
     std::ranges::transform(hits, colours.begin(), [&](const auto& hit) -> Rgb {
-      return hit ? Rgb(colourAt(*hit).max(0.0F).min(1.0F)) : Rgb::Zero();
+      if (!hit) return view_.overview ? Rgb(0.02F, 0.04F, 0.1F) : Rgb::Zero();
+      return colourAt(*hit).max(0.0F).min(1.0F);
     });
 
     for (int y = 0; y < kSamplesPerSide && top + y < view_.height; ++y) {
@@ -126,9 +129,9 @@ class Renderer {
     if (hasAny(texinfoOf(hit).flags, SurfaceFlags::Sky)) return {0.3F, 0.5F, 0.85F};
     const Rgb albedo = view_.exposure * albedoAt(hit);
     // With no light at all, shading by direction still shows the shapes.
-    if (world_.lighting(view_.range).luxels.empty())
+    if (!view_.isLit || world_.lighting(view_.range).luxels.empty())
       return albedo * (0.7F + 0.3F * hit.normal.dot(Vec3f(0.3F, 0.5F, 0.8F)));
-    return albedo * faces_.lightAt(hit, view_.range);
+    return albedo * (faces_.lightAt(hit, view_.range) + (view_.overview && !view_.lightOnly ? kOverviewFill : 0));
   }
 
   const World& world_;

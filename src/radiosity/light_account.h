@@ -64,7 +64,7 @@ struct LuxelAccount {
   std::array<int, 2> luxel{};
   Vec3f place = Vec3f::Zero();       ///< Where its light is taken.
   bool isBorrowed = false;           ///< It has no sample, and so the mean of its neighbours.
-  std::vector<StyleAccount> styles;  ///< Steady light first.
+  std::vector<StyleAccount> styles;  ///< Steady light first, then those that have shares or stored light.
   std::vector<MissedLight> missed;   ///< The brightest first, and then the nearest.
 };
 
