@@ -3,9 +3,11 @@
 #include "catch.h"
 #include "classic_flow.h"
 #include "command.h"
+#include "crate.h"
 #include "inspect/diff.h"
 #include "inspect/render.h"
 #include "lumps/bsp.h"
+#include "lumps/prop_lumps.h"
 #include "pipeline/light_stage.h"
 #include "pipeline/opened_map.h"
 #include "pipeline/vis_stage.h"
@@ -123,6 +125,26 @@ TEST_CASE("inspect: explain gives a lamp its own share, names a blocker, and hid
   CHECK(doubled.error() == Approx(0.5).margin(0.001));
   REQUIRE(run(shop, "explain level.bsp --at -0.5 0 64 --look 90 0") == 0);
   CHECK((says(shop, "unaccounted for") && says(shop, "by 50%") && says(shop, "blocked by face")));
+}
+
+TEST_CASE("inspect: explain counts a glowing texture as one light, and names the prop that hides a lamp") {
+  Workshop shop;
+  for (const auto& [name, bytes] : writeStaticModel(boxModel("crate"))) shop.write(name, bytes);
+  shop.write("lights.rad", "black 0 0 255 200");
+  MapText map = plainRoom();
+  map.add(Solid::box({-256, -256, 0}, {-240, 256, 256}, "black"));
+  map.addEntity("light", {0, 0, 200}, {{"_light", "255 0 0 255"}});
+  addProp(map, "crate", {100, 100, 0});
+  addProp(map, "crate", {-16, 0, 150});
+  const World world = shop.build(map);
+  const LuxelAccount account = accountsAt(shop, {{0, 0, 4}}).front();
+  const std::vector<LightShare>& shares = account.styles.front().shares;
+  REQUIRE(std::ranges::count(shares, LightCause::Glow, &LightShare::cause) == 1);
+  CHECK(world.textures[shares.front().subject].name == "black");
+  CHECK(account.styles.front().error() < 0.002);
+  REQUIRE(account.missed.size() == 1);
+  CHECK(account.missed[0].reason == MissedLight::Reason::Prop);
+  CHECK(readStaticProps(world).at(account.missed[0].blocker).origin.z() == 150);
 }
 
 TEST_CASE("inspect: a chain of sight is found for just the clusters that the textbook flow joins") {

@@ -111,7 +111,7 @@ class Surfaces {
   /// Shares out another map's polygon among those here that lie on it and face its way, and returns what is left.
   /// Where several lie on each other, the one that `isAlike` comes first.
   template <class Alike, class Visit>
-  std::vector<Winding> cover(const Winding& winding, const Alike& isAlike, const Visit& visit) const {
+  [[nodiscard]] std::vector<Winding> cover(const Winding& winding, const Alike& isAlike, const Visit& visit) const {
     const Vec3 normal = areaVector(winding).normalized();
     std::vector<int> near = tree_.touching(boundsOf(winding));
     std::erase_if(near,

@@ -29,7 +29,7 @@ struct View {
   bool lightOnly = false;  ///< Every surface is white.
   DynamicRange range = DynamicRange::Low;
   std::optional<Overview> overview = {};  ///< In place of the camera.
-  bool isLit = true;  ///< Otherwise it is drawn as a map that has no light.
+  bool isLit = true;                      ///< Otherwise it is drawn as a map that has no light.
 };
 
 struct Image {
