@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "assets/wad_writer.h"
 #include "catch.h"
 #include "inspect/check.h"
 #include "lumps/bsp.h"
@@ -42,22 +43,13 @@ Texture flatTexture(const std::string& name, uint8_t index, int size) {
 std::string wadOf(const std::map<std::string, Texture>& textures, Family family) {
   std::string greys;
   for (int index = 0; index < 256; ++index) greys.append(3, static_cast<char>(index));
-  std::string wad = family == Family::Quake ? "WAD2" : "WAD3";
-  wad.resize(12);
-  std::string directory;
-  const auto add = [&](std::string name, const std::string& bytes) {
-    append<std::array<int32_t, 4>>(directory, {countOf(wad), countOf(bytes), countOf(bytes), 0x44});
-    name.resize(16);
-    directory += name;
-    wad += bytes;
-  };
+  std::vector<WadLump> lumps;
   for (auto [name, texture] : textures) {
     if (texture.palette.empty()) texture.palette = greys;
-    add(name, writeMiptex(texture, family == Family::GoldSrc));
+    lumps.push_back({name, writeMiptex(texture, family == Family::GoldSrc)});
   }
-  if (family == Family::Quake) add("PALETTE", greys);
-  overwrite<std::array<int32_t, 2>>(wad, 4, {countOf(directory) / 32, countOf(wad)});
-  return wad + directory;
+  if (family == Family::Quake) lumps.push_back({"PALETTE", greys});
+  return writeWad(lumps, family);
 }
 
 void Workshop::addTexture(Texture texture) {

@@ -34,7 +34,6 @@ Cast halfLife() {
           .potion = {"item_healthkit"},
           .ammunition = {"ammo_buckshot"},
           .prize = {"weapon_gauss"},
-          .sky = "desert",
           .playerOrigin = 36};
 }
 
@@ -51,8 +50,7 @@ Cast halfLife2() {
       .monsters = {{"npc_headcrab"}, {"npc_headcrab_fast"}, {"npc_zombie"}, {"npc_fastzombie"}, {"npc_poisonzombie"}},
       .potion = {"item_healthvial"},
       .ammunition = {"item_box_buckshot"},
-      .prize = {"weapon_physcannon"},
-      .sky = "sky_day01_01"};
+      .prize = {"weapon_physcannon"}};
 }
 
 Cast garrysMod() {
@@ -64,23 +62,20 @@ Cast garrysMod() {
 Cast teamFortress2() {
   return {.teams = {{"info_player_teamspawn", {{"TeamNum", "3"}}}, {"info_player_teamspawn", {{"TeamNum", "2"}}}},
           .potion = {"item_healthkit_small"},
-          .ammunition = {"item_ammopack_medium"},
-          .sky = "sky_tf2_04"};
+          .ammunition = {"item_ammopack_medium"}};
 }
 
 Cast counterStrike() {
   return {.teams = {{"info_player_counterterrorist"}, {"info_player_terrorist"}},
           .potion = {"weapon_healthshot"},
-          .ammunition = {"weapon_nova"},
-          .sky = "sky_dust"};
+          .ammunition = {"weapon_nova"}};
 }
 
 /// Its player heals without help.
 Cast portal2() {
   return {.kit = {{"weapon_portalgun", {{"CanFirePortal1", "1"}, {"CanFirePortal2", "1"}}}},
           .monsters = {{"npc_portal_turret_floor"}},
-          .prize = {"prop_weighted_cube"},
-          .sky = "sky_black_nofog"};
+          .prize = {"prop_weighted_cube"}};
 }
 
 Cast left4Dead2() {
@@ -92,15 +87,13 @@ Cast left4Dead2() {
           .potion = {"weapon_pain_pills_spawn"},
           .ammunition = {"weapon_ammo_spawn"},
           .prize = {"weapon_first_aid_kit_spawn"},
-          .logic = {{"info_director"}, {"logic_auto", {}, {{"OnMapSpawn", "infected,SpawnZombie,,1,1"}}}},
-          .sky = "sky_l4d_c4m1_hdr"};
+          .logic = {{"info_director"}, {"logic_auto", {}, {{"OnMapSpawn", "infected,SpawnZombie,,1,1"}}}}};
 }
 
 Cast alienSwarm() {
   return {.monsters = {{"asw_buzzer"}, {"asw_drone"}, {"asw_drone_jumper"}, {"asw_ranger"}},
           .potion = {"asw_pickup_medkit"},
-          .ammunition = {"asw_ammo_drop"},
-          .sky = "sky_day01_01"};
+          .ammunition = {"asw_ammo_drop"}};
 }
 
 }  // namespace

@@ -24,7 +24,6 @@ struct Cast {
   Part ammunition = {};
   Part prize = {};  ///< In the last room.
   std::vector<Part> logic = {};
-  std::string_view sky = {};
   int playerOrigin = 0;   ///< Its height above the feet.
   int monsterOrigin = 0;  ///< The same.
 };

@@ -57,9 +57,10 @@ Texture miptexOf(Surface surface, Family family) {
   return texture;
 }
 
-std::string vtfOf(Surface surface, int minorVersion) {
+/// In version 7.4, which every target reads.
+std::string vtfOf(Surface surface) {
   const Finish& finish = finishOf(surface);
-  VtfHeader header{.minorVersion = minorVersion, .size = kPatternSide};
+  VtfHeader header{.minorVersion = 4, .size = kPatternSide};
   std::string images;
   for (Pattern pattern = patternOf(surface); pattern.side > 0; pattern = pattern.halved()) {
     std::string image;
@@ -76,7 +77,6 @@ std::string vtfOf(Surface surface, int minorVersion) {
 }
 
 std::map<std::string, std::string> sourceContent() {
-  constexpr int kVersionThatAllRead = 4;
   std::map<std::string, std::string> files;
   files[fmt::format("{}/gameinfo.txt", kContentFolder)] =
       "// Only here to tell mapc where a dungeon's materials are.\n"
@@ -86,10 +86,15 @@ std::map<std::string, std::string> sourceContent() {
     const auto surface = static_cast<Surface>(index);
     const std::string name = textureOf(surface, Family::Source);
     const std::string path = fmt::format("{}/materials/{}", kContentFolder, name);
-    files[path + ".vtf"] = vtfOf(surface, kVersionThatAllRead);
+    files[path + ".vtf"] = vtfOf(surface);
     files[path + ".vmt"] =
         fmt::format("\"LightmappedGeneric\"\n{{\n\t\"$basetexture\" \"{}\"\n\t\"$surfaceprop\" \"{}\"\n}}\n", name,
                     finishOf(surface).surfaceProperty);
+  }
+  files[fmt::format("{}/materials/dungeon/sky.vtf", kContentFolder)] = vtfOf(Surface::Sky);
+  for (const char* side : {"ft", "bk", "lf", "rt", "up", "dn"}) {
+    files[fmt::format("{}/materials/skybox/{}{}.vmt", kContentFolder, skyNameOf(Family::Source), side)] =
+        "\"UnlitGeneric\"\n{\n\t\"$basetexture\" \"dungeon/sky\"\n\t\"$nofog\" \"1\"\n\t\"$ignorez\" \"1\"\n}\n";
   }
   return files;
 }
@@ -101,6 +106,11 @@ std::string textureOf(Surface surface, Family family) {
   if (surface == Surface::Sky) return family == Family::Source ? "tools/toolsskybox" : isQuake ? "sky_dungeon" : "sky";
   if (surface == Surface::Hidden) return family == Family::Source ? "tools/toolsnodraw" : isQuake ? "skip" : "null";
   return fmt::format("dungeon{}{}", family == Family::Source ? '/' : '_', finishOf(surface).name);
+}
+
+std::string_view skyNameOf(Family family) {
+  // GoldSrc's cannot be in a map, so that one is Half-Life's own.
+  return family == Family::Source ? "sky_dungeon" : family == Family::GoldSrc ? "desert" : "";
 }
 
 std::string wadPathOf(Family family) {

@@ -15,6 +15,8 @@ inline constexpr std::string_view kContentFolder = "dungeon-content";
 
 /// As a map names it.
 std::string textureOf(Surface surface, Family family);
+/// That of the box of pictures round the level. Empty for Quake, which draws the sky's texture itself.
+std::string_view skyNameOf(Family family);
 /// From the map's folder.
 std::string wadPathOf(Family family);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "dungeon/content.h"
 #include "dungeon/fit.h"
 #include "dungeon/lamps.h"
 #include "dungeon/masonry.h"
@@ -63,12 +64,12 @@ std::vector<const Brush*> Dungeon::allBrushes() const {
 
 Dungeon generate(const Options& options, const Target& target) {
   Dungeon dungeon{target.family, options.degrees, layoutFor(options, target), worldLightOf(options, target.family)};
-  const Cast cast = castOf(target);
   dungeon.worldKeys.push_back({"message", fmt::format("Dungeon {}", options.seed)});
-  if (!cast.sky.empty()) dungeon.worldKeys.push_back({"skyname", std::string(cast.sky)});
+  if (const std::string_view sky = skyNameOf(target.family); !sky.empty())
+    dungeon.worldKeys.push_back({"skyname", std::string(sky)});
 
   Dice dice(options.seed, Dice::Job::Population);
-  dungeon.things = populate(dungeon.layout, addBrushes(options, dungeon), cast, dice);
+  dungeon.things = populate(dungeon.layout, addBrushes(options, dungeon), castOf(target), dice);
   std::ranges::move(lampsOf(dungeon.layout, target.family), std::back_inserter(dungeon.things));
   requireFit(dungeon, options.rooms, target);
   return dungeon;

@@ -14,22 +14,29 @@ constexpr int kSunYaw = 30;
 int brightnessOf(Space::Kind kind, Family family) {
   const bool isSmall = kind == Space::Kind::Corridor;
   if (family == Family::Quake) return isSmall ? 260 : 360;
-  if (family == Family::GoldSrc) return isSmall ? 110 : 200;
-  return isSmall ? 110 : 300;
+  if (family == Family::GoldSrc) return isSmall ? 120 : 210;
+  return isSmall ? 80 : 360;
+}
+
+int heightOfLamp(const Cell& cell, const Space& space) {
+  if (space.kind != Space::Kind::Stairs) return (space.level + 2 * space.top) / 3 / 8 * 8;
+  // It follows the steps down.
+  const Doorway& head = space.doorways.front();
+  return head.z + kPassage / 2 - std::abs(cell.y() - head.cell.y()) * kStorey / space.cells.sizes().y();
 }
 
 Thing lampAt(const Cell& cell, const Space& space, int floors, Family family) {
-  // Stairs are lit from above their highest step.
-  const int z = space.kind == Space::Kind::Stairs ? space.top - kPassage : (space.level + 2 * space.top) / 3 / 8 * 8;
   const int gloom = 60 * space.depth / std::max(floors - 1, 4);
   const std::string colour = fmt::format("255 {} {}", 225 - gloom, 185 - gloom);
   const int brightness = brightnessOf(space.kind, family);
-  Thing lamp{Thing::Role::Light, "light", space.depth, middleOf(cell, z)};
+  Thing lamp{Thing::Role::Light, "light", space.depth, middleOf(cell, heightOfLamp(cell, space))};
   if (family == Family::Quake) {
     lamp.keys = {{"light", std::to_string(brightness)}, {"_color", colour}};
   } else {
     lamp.keys = {{"_light", fmt::format("{} {}", colour, brightness)}};
   }
+  // Source's lamps otherwise do not fade at all.
+  if (family == Family::Source) lamp.keys.push_back({"_quadratic_attn", "1"});
   return lamp;
 }
 
@@ -37,7 +44,7 @@ Thing sunOver(const Space& courtyard, Family family) {
   Thing sun{Thing::Role::Light, "light_environment", courtyard.depth,
             middleOf(courtyard.cells.min(), courtyard.top - 64), kSunYaw};
   if (family == Family::Source) {
-    sun.keys = {{"pitch", "-60"}, {"_light", "255 240 215 300"}, {"_ambient", "170 195 255 160"}};
+    sun.keys = {{"pitch", "-60"}, {"_light", "255 240 215 450"}, {"_ambient", "170 195 255 260"}};
   } else {
     sun.keys = {{"pitch", "-60"}, {"_light", "255 240 215 90"}, {"_diffuse_light", "170 195 255 200"}};
   }

@@ -14,7 +14,7 @@ constexpr int kLeastDepthOfHardest = 4;
 constexpr int kFootprint = 46;
 constexpr int kStray = kPassage / 2 - kFootprint - 2;
 /// Four starts fit in a cell this far from its middle, at any angle.
-constexpr int kHuddle = 28;
+constexpr int kHuddle = 24;
 constexpr int kCellsOfTeam = 4;
 
 struct Spot {
@@ -61,10 +61,12 @@ class Populator {
     things_.push_back({role, part.className, space.depth, origin, yaw, part.keys, part.outputs});
   }
 
-  /// They look from the room's first cell into the rest of it.
   void addHuddle(const Part& leader, const Part& others, const Spot& spot) {
+    // They look into the room, past the nearest column.
+    const Rect& room = layout_.spaces[spot.space].cells;
+    const int yaw = 2 * (spot.cell - room.min()).x() < room.sizes().x() ? 20 : 160;
     for (const Cell& offset : {Cell(1, 1), Cell(1, -1), Cell(-1, 1), Cell(-1, -1)})
-      add(Role::Start, offset == Cell(1, 1) ? leader : others, spot, kHuddle * offset, 45);
+      add(Role::Start, offset == Cell(1, 1) ? leader : others, spot, kHuddle * offset, yaw);
   }
 
   void addStart() {
