@@ -14,6 +14,8 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
+include(cmake/npm.cmake)
+include(cmake/viewer.cmake)
 
 # Each folder names the folders that it may include. Includes run downward only.
 mapc_component(support USES fmt::fmt TBB::tbb LINKS hwy::hwy PkgConfig::xxhash)
@@ -41,7 +43,9 @@ add_custom_target(source_digest BYPRODUCTS source_digest.cpp VERBATIM COMMAND ${
                   "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} $<CONFIG> ${CMAKE_CXX_FLAGS} ${embree_VERSION}"
                   -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(reuse PRIVATE ${PROJECT_BINARY_DIR}/source_digest.cpp)
-mapc_component(inspect USES assets lumps LINKS PkgConfig::stb)
+mapc_component(inspect USES assets lumps props pvs
+               LINKS viewer_page Boost::headers nlohmann_json::nlohmann_json PkgConfig::libdeflate PkgConfig::stb
+                     PkgConfig::tinygltf)
 mapc_component(dungeon USES frontend inspect)
 mapc_component(pipeline USES frontend csg bsptree portals surfaces collision combine pvs radiosity lumps packing props
                reuse

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include <future>
+
 #include "cli/build_command.h"
 #include "cli/command_line.h"
 #include "cli/light_options.h"
 #include "cli/map_options.h"
+#include "cli/opener.h"
 #include "cli/terminal.h"
+#include "cli/view_command.h"
 #include "pipeline/build.h"
 #include "support/files.h"
 #include "support/instruction_set.h"
@@ -49,6 +53,8 @@ constexpr std::array kBuildOptions{
     Option{"compress", nullptr, "compress the map with LZMA (tf2 and gmod)"},
     Option{"region", "\"X Y Z X Y Z\"", "build only this box of the map, sealed"},
     Option{"watch", nullptr, "build again whenever the map is saved"},
+    Option{"view", nullptr, "show the result in the browser, even of a map that leaks"},
+    kNoOpenOption,
     Option{"install", "DIR", "on success, copy the map there, or into its maps folder"},
     Option{"editor", "NAME", "hammer, jack or trenchbroom: write the portals as it reads them"},
     Option{"priority", "LEVEL", "low (default) or normal"},
@@ -116,7 +122,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.region = regionOf(line);
   if (options.hasNoSource() && (!options.redo.any() || options.redo.entities || options.redo.props || options.region))
     throw UsageError("a .bsp has no source, so build takes it only with --only-vis or --only-light");
-  options.advises = line.has("report");
+  options.advises = line.has("report") || line.has("view");
   options.remembers = true;
   options.reuses = !line.has("clean");
   constexpr std::array<std::string_view, 3> kEditors{"hammer", "jack", "trenchbroom"};
@@ -138,6 +144,8 @@ std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments)
   if (const auto set = line->choice("simd", kSets)) limitInstructionSet(static_cast<InstructionSet>(*set));
   request.watches = line->has("watch");
   if (request.watches && request.options.hasNoSource()) throw UsageError("--watch needs a map's source");
+  request.views = line->has("view");
+  request.opens = request.views && !line->has("no-open");
   constexpr std::array<std::string_view, 2> kPriorities{"low", "normal"};
   request.yields = line->choice("priority", kPriorities).value_or(0) == 0;
   return request;
@@ -146,16 +154,22 @@ std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments)
 BuildReport runRequest(const BuildRequest& request, Terminal& terminal) {
   // The editor and the game stay quick meanwhile. This fails only where the priority is lower already.
   constexpr int kLowPriority = 10;
-  if (request.yields) setpriority(PRIO_PROCESS, 0, kLowPriority);
-  Runner runner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
-  BuildReport report = buildMap(request.options, runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
+  const auto build = [&] {
+    if (request.yields) setpriority(PRIO_PROCESS, 0, kLowPriority);
+    Runner runner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
+    return buildMap(request.options, runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
+  };
+  // A priority belongs to a thread, and the browser would get that of this one.
+  BuildReport report = request.opens ? std::async(std::launch::async, build).get() : build();
   terminal.showSummary(report, request.options);
   if (request.reportFile) writeFileAtomically(*request.reportFile, toJson(report));
+  const std::optional<fs::path> page = request.views ? writeBuildPage(request, report) : std::nullopt;
+  if (page && request.opens) openOnDesktop(*page);
   return report;
 }
 
 int runBuild(const char* program, Arguments arguments) {
-  const std::optional<BuildRequest> request = parseBuild(program, arguments);
+  std::optional<BuildRequest> request = parseBuild(program, arguments);
   if (!request) return 0;
   const fs::path& source = request->options.source;
   // It only grows, since a build that fails has not read all its files.
@@ -166,6 +180,9 @@ int runBuild(const char* program, Arguments arguments) {
     const auto start = fs::file_time_type::clock::now();
     BuildReport report = runRequest(*request, terminal);
     if (!request->watches) return static_cast<int>(report.outcome);
+    // The page that is open shows the new build when it is reloaded.
+    std::error_code absent;
+    if (fs::last_write_time(request->options.besideOutput(".html"), absent) >= start) request->opens = false;
     watched.merge(report.inputs);
     for (const Diagnostic& said : report.diagnostics.all()) {
       if (hasExtension(said.source.file, {".vmf", ".vmm", ".map"})) watched.insert(said.source.file);

@@ -11,6 +11,8 @@ struct BuildRequest {
   int threads = 0;
   std::optional<std::filesystem::path> reportFile;
   bool watches = false;
+  bool views = false;  ///< It writes the viewer's page,
+  bool opens = false;  ///< and opens that.
   bool yields = true;  ///< It runs at low priority.
 };
 

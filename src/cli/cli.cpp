@@ -17,6 +17,8 @@ constexpr std::string_view kOverview =
 
   mapc build level.vmf      compile a map, or redo parts of it; also level.map
   mapc pack level.bsp       put a Source map's custom content into it, or list or extract that
+  mapc view level.bsp       fly through a compiled map in the browser
+  mapc export level.bsp     write it as glTF, with its lightmaps
   mapc render level.bsp     draw a compiled map as a PNG
   mapc check level.bsp      check a compiled map against the rules of its format
   mapc dungeon -o level.vmf generate a level from a seed; also level.map
@@ -33,6 +35,8 @@ constexpr std::string_view kOverview =
 int runCommand(const char* program, std::string_view command, Arguments arguments) {
   if (command == "build") return runBuild(program, arguments);
   if (command == "pack") return runPack(arguments);
+  if (command == "view") return runView(arguments);
+  if (command == "export") return runExport(arguments);
   if (command == "render") return runRender(arguments);
   if (command == "check") return runCheck(arguments);
   if (command == "dungeon") return runDungeon(arguments);

@@ -24,6 +24,8 @@ int runDungeon(Arguments arguments);
 int runInfo(Arguments arguments);
 int runExplain(Arguments arguments);
 int runDiff(Arguments arguments);
+int runView(Arguments arguments);
+int runExport(Arguments arguments);
 int runSetup(const char* program, Arguments arguments);
 
 /// Turns what a command throws into a message and an exit status.

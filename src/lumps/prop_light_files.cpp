@@ -88,6 +88,32 @@ std::string writeVertexLight(uint32_t checksum, std::span<const GroupLight> grou
   return bytes;
 }
 
+std::vector<GroupLight> readVertexLight(std::string_view bytes, uint32_t checksum) {
+  ByteReader table(bytes);
+  const auto header = table.read<std::array<uint32_t, 10>>();
+  // CS:GO has a colour for each of the three bump directions.
+  const uint32_t coloursPerVertex = header[3] / 4;
+  if (header[1] != checksum || (coloursPerVertex != 1 && coloursPerVertex != 3)) return {};
+  std::array<float, 256> lightOf{};
+  for (size_t byte = 0; byte < lightOf.size(); ++byte)
+    lightOf[byte] = std::pow(static_cast<float>(byte) / 127.5F, 2.2F);
+  std::vector<GroupLight> groups;
+  for (uint32_t left = header[5]; left > 0; --left) {
+    const auto record = table.read<std::array<int32_t, 7>>();
+    ByteReader colours(bytes, record[2]);
+    GroupLight& group = groups.emplace_back(GroupLight{record[0], {}});
+    for (int vertex = 0; vertex < record[1]; ++vertex) {
+      Rgb sum = Rgb::Zero();
+      for (uint32_t i = 0; i < coloursPerVertex; ++i) {
+        const auto [blue, green, red, alpha] = colours.read<std::array<uint8_t, 4>>();
+        sum += Rgb(lightOf[red], lightOf[green], lightOf[blue]);
+      }
+      group.light.emplace_back(sum / coloursPerVertex);
+    }
+  }
+  return groups;
+}
+
 std::string writePropLightmap(uint32_t checksum, std::span<const GroupLight> groups, std::array<int, 2> size,
                               std::vector<Rgb> texels) {
   constexpr uint32_t kRgb888 = 2;

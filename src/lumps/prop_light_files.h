@@ -25,6 +25,8 @@ struct GroupLight {
 
 /// A .vhv. `checksum` is the model's.
 std::string writeVertexLight(uint32_t checksum, std::span<const GroupLight> groups);
+/// None where the file is of another model. Throws MapError where it is damaged.
+std::vector<GroupLight> readVertexLight(std::string_view bytes, uint32_t checksum);
 /// A .ppl, in which each strip group has the same picture.
 std::string writePropLightmap(uint32_t checksum, std::span<const GroupLight> groups, std::array<int, 2> size,
                               std::vector<Rgb> texels);

@@ -33,6 +33,7 @@ void writeTrail(const std::vector<Vec3>& trail, int number, Job& job) {
     writeFileAtomically(trailFile(number, ".lin", job),
                         family == Family::Source ? writeLeakFile(trail) : writeSegmentFile(trail));
   job.report.leaks = true;
+  job.report.leakTrails.push_back(trail);
 }
 
 Severity leakSeverity(const Job& job) { return job.options.allowLeaks ? Severity::Warning : Severity::Error; }
@@ -110,6 +111,7 @@ void reportHole(const Hole& hole, int number, const Level& level, Job& job) {
     message += fmt::format("; its trail is {}",
                            trailFile(number, job.leakFile().extension().string(), job).filename().string());
   }
+  for (const Portal& pane : hole.opening.panes) job.report.holePanes.push_back(pane.winding);
   const SourceRef source = !seals.empty() ? seals.front().source : !rim.empty() ? rim.front() : SourceRef{level.file};
   job.diagnostics().add(
       {leakSeverity(job), "leak-hole", message, source, placeOf(hole.opening.place.unaryExpr(&tidied))});

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "geometry/winding.h"
 #include "pipeline/options.h"
 #include "support/diagnostics.h"
 
@@ -46,6 +47,8 @@ struct BuildReport {
   std::vector<Usage> usages;
   std::vector<VisAdvice> visCosts;  ///< Each with the brush that is most to blame.
   std::vector<VisAdvice> detailCandidates;
+  std::vector<Winding> holePanes;  ///< Together they would close the holes of a map that leaks.
+  std::vector<std::vector<Vec3>> leakTrails;
   Diagnostics diagnostics;
 };
 

@@ -73,6 +73,7 @@ constexpr auto kHints = std::to_array<Hint>({
     {"no-brushes", "Add world brushes, or unhide them and save again."},
     {"no-camera", "Give --camera \"X Y Z PITCH YAW\"."},
     {"no-classname", "Give the entity a class, or delete it."},
+    {"no-directions", "Export a BSP that still has its light entities, and give --game for its texture lights."},
     {"no-entities", "Place a player start inside the map, clear of the floor and walls."},
     {"no-fgd", "Give the game's FGD with --fgd, and keep the files that it includes beside it."},
     {"no-game", "Give the game's folder with --game: the one with gameinfo.txt, or such as id1 or valve."},
