@@ -103,7 +103,7 @@ std::string pageOf(const BuildRequest& request, const BuildReport& report) {
 }  // namespace
 
 std::optional<fs::path> writeBuildPage(const BuildRequest& request, const BuildReport& report) {
-  const fs::path file = request.options.besideOutput(".html");
+  fs::path file = request.options.besideOutput(".html");
   try {
     writeFileAtomically(file, pageOf(request, report));
   } catch (const MapError& error) {

@@ -5,14 +5,15 @@ const { delimiter, join } = require('node:path');
 const { chromium } = require('playwright-core');
 
 /** Gives `use` a page. Fails on any error in that, any dialog, and any request for more than local data. */
-async function withPage(use, viewport = { width: 800, height: 600 }) {
+async function withPage(use) {
   const executablePath = process.env.CHROMIUM
     ?? process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
   assert(executablePath, 'chromium is not on the PATH');
-  const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu-compositing', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
   const faults = [];
   try {
-    const page = await browser.newPage({ viewport, offline: true });
+    // The pixels are drawn in software, so there are few.
+    const page = await browser.newPage({ viewport: { width: 800, height: 600 }, deviceScaleFactor: 0.25, offline: true });
     page.setDefaultTimeout(180_000);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => {

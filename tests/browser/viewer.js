@@ -73,10 +73,10 @@ async function showsLight(view, page) {
 
 async function showsVisibility(view) {
   await view.goTo(-230, -200, 200, 20, 35);
-  let last = await view.colour(200);
+  let last = await view.colour(100);
   for (const [key, legend] of [['4', /luxel/], ['5', /Faces/], ['6', /vis/], ['3'], ['p'], ['l'], ['c'], ['g']]) {
     await view.press(key);
-    const colour = await view.colour(200);
+    const colour = await view.colour(100);
     assert.notDeepEqual(colour, last, `the key ${key} changes the picture`);
     if (legend) assert.match(await view.text('#legend'), legend);
     last = colour;
@@ -134,7 +134,7 @@ async function marksHole(view, page) {
   await page.getByRole('button', { name: /hole 1 is 64 by 64/ }).click();
   const [x, y, z] = await view.settledPose();
   assert(x > -256 && Math.hypot(x + 256, y, z - 128) < 220, `the camera is inside, by the hole: ${[x, y, z]}`);
-  const [red, green] = await view.colour(20);
+  const [red, green] = await view.colour(6);
   assert(red > 1.8 * green && red > 100, 'the hole is marked in red');
   assert(await page.locator('#labels').getByText('hole 1').isVisible());
 }

@@ -29,7 +29,7 @@ export class Overlays extends Group {
 
   make(name, range) {
     const { data } = this;
-    if (name === 'portals') return panes(data.pointLists('portals'), 0xc77dff, 0.07);
+    if (name === 'portals') return panes(data.pointLists('portals'), 0xc77dff, 0.03);
     if (name === 'leaves') return outlines(this.leafFacets, 0x5ad1e6, 0.45);
     if (name === 'probes') return ambientCubes(data.floats(`probes${range}`), this.exposure);
     if (name === 'leaks') {
