@@ -4,6 +4,8 @@
 #include "catch.h"
 #include "classic_flow.h"
 #include "portals/portals.h"
+#include "pvs/chain_walk.h"
+#include "pvs/flood_bound.h"
 #include "workshop.h"
 
 namespace mapc::test {
@@ -108,9 +110,27 @@ TEST_CASE("merged beams see barely more than the classic walk, and far less than
       forEachBit(classic[a], [&](int b) { hidden += testBit(normal.pvs[a], b) ? 0 : 1; });
     CHECK(hidden == 0);
     CHECK(pairsIn(normal.pvs) <= 1.03 * pairsIn(classic));
-    CHECK(pairsIn(computeVisibility(maze.graph, Quality::Final, runner).pvs) <= 1.02 * pairsIn(classic));
+    CHECK(pairsIn(computeVisibility(maze.graph, Quality::Final, runner).pvs) <= 1.001 * pairsIn(classic));
     CHECK(pairsIn(computeVisibility(maze.graph, Quality::Fast, runner).pvs) > 1.05 * pairsIn(classic));
   });
+}
+
+TEST_CASE("a walk of chains that gives up early hides nothing that a whole one finds") {
+  Random random(GENERATE(0, 1));
+  const Maze maze(random, 10, false);
+  const FlowGraph graph(maze.graph);
+  Runner runner(2);
+  const BitMatrix bounds = floodBounds(graph, runner);
+  int gained = 0;
+  for (int number = 0; number < graph.passageCount(); number += 7) {
+    BitMatrix found(2, graph.clusterCount());
+    const FlowTask task{graph, bounds, graph.passage(number), bounds[number]};
+    walkChains(task, std::numeric_limits<int>::max(), found[0]);
+    walkChains(task, number % 5, found[1]);
+    forEachBit(found[0], [&](int cluster) { REQUIRE(testBit(found[1], cluster)); });
+    gained += countBits(found[1]) - countBits(found[0]);
+  }
+  CHECK(gained > 0);
 }
 
 TEST_CASE("the PVS is symmetric, and the PAS is what the visible clusters see") {

@@ -14,24 +14,17 @@
 #define HWY_TARGET_INCLUDE "pvs/beam_flow.cpp"  // NOLINT
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include "pvs/beam_geometry-inl.h"
+#include "pvs/flow_steps-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mapc::HWY_NAMESPACE {
 
-using Word = BitMatrix::Word;
-using WordLanes = hn::CappedTag<Word, 8>;
-
-class BeamFlow {
+class BeamFlow : FlowSteps {
  public:
-  BeamFlow(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch)
-      : task_(task),
-        graph_(task.graph),
-        source_(graph_.portalOf(task.source)),
-        sourcePlane_(graph_.planeOf(task.source)),
+  BeamFlow(const FlowTask& task, BeamPrecision precision, BitMatrix::Row visible, FlowScratch& scratch)
+      : FlowSteps(task, visible),
+        precision_(precision),
         directions_(extentDirections()),
-        visible_(visible),
-        words_(visible.size()),
         scratch_(scratch),
         might_(words_),
         onward_(words_) {
@@ -43,7 +36,9 @@ class BeamFlow {
 
   void run() {
     std::ranges::copy(task_.might, might_.begin());
-    for (const Passage exit : graph_.exitsOf(task_.source.to)) start(exit);
+    for (const Passage exit : graph_.exitsOf(task_.source.to)) {
+      if (LanePolygon part; seesFirst(exit, part)) reach(exit, part);
+    }
     while (!scratch_.queue.empty()) {
       std::ranges::pop_heap(scratch_.queue, std::greater{});
       const auto index = static_cast<uint32_t>(scratch_.queue.back());
@@ -58,82 +53,28 @@ class BeamFlow {
  private:
   HWY_INLINE Word* mightOf(size_t beam) { return &scratch_.mights[beam * words_]; }
 
-  /// Stores what is in both rows, and returns whether any of that is not yet known to be visible.
-  HWY_INLINE bool intersect(const Word* a, const Word* b, Word* both) const {
-    const WordLanes d;
-    auto unseen = hn::Zero(d);
-    for (size_t i = 0; i < words_; i += hn::Lanes(d)) {
-      const auto bits = hn::And(hn::LoadU(d, a + i), hn::LoadU(d, b + i));
-      hn::StoreU(bits, d, both + i);
-      unseen = hn::Or(unseen, hn::AndNot(hn::LoadU(d, &visible_[i]), bits));
-    }
-    return !hn::AllTrue(d, hn::Eq(unseen, hn::Zero(d)));
-  }
-
-  /// Whether any exit of a convex cluster can be seen from the way in is a matter of their two planes alone.
-  void start(Passage exit) {
-    if (!testBit(might_, exit.to) || isOnPlaneOf(task_.source, exit)) return;
-    const FlowPortal& portal = graph_.portalOf(exit);
-    LanePolygon pass = portal.polygon;
-    if (!keepInFront(pass, sourcePlane_) || !reachesInFront(source_.polygon, graph_.planeOf(exit).flipped())) return;
+  /// Takes the beam in hand through a part of an exit.
+  HWY_INLINE void reach(Passage exit, const LanePolygon& part) {
     setBit(visible_, exit.to);
     if (!intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data())) return;
-    Extent part;
-    measureExtent(pass, portal, directions_, part);
-    offer(exit, part);
-  }
-
-  [[nodiscard]] HWY_INLINE bool isOnPlaneOf(Passage a, Passage b) const {
-    const FlowPlane& p = graph_.portalOf(a).plane;
-    const FlowPlane& q = graph_.portalOf(b).plane;
-    return p.dist == q.dist && p.normal == q.normal;
-  }
-
-  /// Lists the exits that lead to something which the beam in hand has yet to find.
-  HWY_INLINE size_t findOpenExits(int cluster) {
-    const std::span<const Passage> exits = graph_.exitsOf(cluster);
-    if (scratch_.exits.size() < exits.size()) scratch_.exits.resize(exits.size());
-    size_t count = 0;
-    // There is no telling which way these tests go, so they decide no branch.
-    for (const Passage exit : exits) {
-      scratch_.exits[count] = exit;
-      count += testBit(might_, exit.to) ? 1 : 0;
-    }
-    const size_t reachable = std::exchange(count, 0);
-    for (size_t i = 0; i < reachable; ++i) {
-      const Passage exit = scratch_.exits[count] = scratch_.exits[i];
-      hwy::Prefetch(&graph_.portalOf(exit).polygon);
-      const bool leadsOn = intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data());
-      count += static_cast<size_t>(leadsOn) | static_cast<size_t>(!testBit(visible_, exit.to));
-    }
-    return count;
+    Extent extent;
+    measureExtent(part, graph_.portalOf(exit), directions_, extent);
+    offer(exit, extent);
   }
 
   /// Sends a beam through each exit of the cluster that it has reached.
   void advance(Passage entry, const Extent& part) {
     Outline pass;
     traceOutline(part, graph_.portalOf(entry), directions_, pass);
-    const size_t exits = findOpenExits(entry.to);
+    if (const size_t most = graph_.exitsOf(entry.to).size(); scratch_.exits.size() < most) scratch_.exits.resize(most);
+    const size_t exits = findOpenExits(entry.to, might_, onward_.data(), scratch_.exits.data());
     if (exits == 0 || pass.count == 0) return;
     const FlowPlane passPlane = graph_.planeOf(entry);
     LanePolygon source = source_.polygon;
     keepInFront(source, passPlane.flipped());
     const Wedge wedge(sourceOutline_, source, sourcePlane_, pass, passPlane);
-
     for (const Passage exit : std::span(scratch_.exits).first(exits)) {
-      const FlowPortal& portal = graph_.portalOf(exit);
-      uint32_t cutting = 0;
-      if (!wedge.admits(portal.polygon, cutting) || isOnPlaneOf(entry, exit) || isOnPlaneOf(task_.source, exit))
-        continue;
-      LanePolygon target = portal.polygon;
-      if (!reachesInFront(source, graph_.planeOf(exit).flipped()) || !wedge.clip(target, cutting) ||
-          !keepInFront(target, sourcePlane_))
-        continue;
-      setBit(visible_, exit.to);
-      if (!intersect(might_.data(), task_.bounds[exit.number].data(), onward_.data())) continue;
-      Extent reached;
-      measureExtent(target, portal, directions_, reached);
-      offer(exit, reached);
+      if (LanePolygon target; sees(exit, source, entry, wedge, target)) reach(exit, target);
     }
   }
 
@@ -190,7 +131,7 @@ class BeamFlow {
       }
     }
 
-    if (best >= 0 && (leastGrowth <= task_.precision.mergeGrowth || count >= task_.precision.beamsPerPassage)) {
+    if (best >= 0 && (leastGrowth <= precision_.mergeGrowth || count >= precision_.beamsPerPassage)) {
       beams[best].size = bestSize;
       const bool partGrew = unite(scratch_.parts[best], part);
       const bool mightGrew = uniteMight(best);
@@ -214,20 +155,15 @@ class BeamFlow {
   }
 
   Outline sourceOutline_;
-  const FlowTask& task_;
-  const FlowGraph& graph_;
-  const FlowPortal& source_;
-  const FlowPlane sourcePlane_;
+  BeamPrecision precision_;
   const Directions& directions_;
-  BitMatrix::Row visible_;
-  size_t words_;
   FlowScratch& scratch_;
   std::vector<Word> might_;   ///< Of the beam being advanced.
   std::vector<Word> onward_;  ///< Of the beam being made.
 };
 
-void runBeamFlow(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch) {
-  BeamFlow(task, visible, scratch).run();
+void runBeamFlow(const FlowTask& task, BeamPrecision precision, BitMatrix::Row visible, FlowScratch& scratch) {
+  BeamFlow(task, precision, visible, scratch).run();
 }
 
 }  // namespace mapc::HWY_NAMESPACE
@@ -238,8 +174,8 @@ namespace mapc {
 
 HWY_EXPORT(runBeamFlow);
 
-void flowBeams(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(runBeamFlow)(task, visible, scratch);
+void flowBeams(const FlowTask& task, BeamPrecision precision, BitMatrix::Row visible, FlowScratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(runBeamFlow)(task, precision, visible, scratch);
 }
 
 }  // namespace mapc

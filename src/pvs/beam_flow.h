@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "pvs/flow_graph.h"
+#include "pvs/flow_task.h"
 
 namespace mapc {
 
@@ -30,16 +30,7 @@ struct FlowScratch {
   std::vector<Passage> exits;  ///< Those of the cluster in hand that are worth a look.
 };
 
-struct FlowTask {
-  const FlowGraph& graph;
-  /// Per passage, at least the clusters that can be seen through it, but for the one that it leads to.
-  const BitMatrix& bounds;
-  BeamPrecision precision;
-  Passage source;
-  BitMatrix::ConstRow might;  ///< The clusters in question.
-};
-
 /// Adds to `visible` each cluster in question that a line through the source passage may reach.
-void flowBeams(const FlowTask& task, BitMatrix::Row visible, FlowScratch& scratch);
+void flowBeams(const FlowTask& task, BeamPrecision precision, BitMatrix::Row visible, FlowScratch& scratch);
 
 }  // namespace mapc

@@ -182,18 +182,38 @@ HWY_INLINE void traceOutline(const Extent& extent, const FlowPortal& portal, con
 
 /// The outline of a polygon in the portal, with its true edges.
 HWY_INLINE void traceOutline(const LanePolygon& polygon, const FlowPortal& portal, Outline& outline) {
-  outline = {};
+  const CornerLanes d;
   outline.origin = portal.origin;
   outline.count = polygon.count;
-  const auto corner = [&](int i) { return Vec3f(polygon.x[i], polygon.y[i], polygon.z[i]); };
-  for (int i = 0; i < polygon.count; ++i) {
-    const Vec3f outward = (corner((i + 1) % polygon.count) - corner(i)).cross(portal.plane.normal).normalized();
+  const Vec3f& normal = portal.plane.normal;
+  for (size_t i = 0; i < kPolygonCorners; i += hn::Lanes(d)) {
+    const uint8_t* next = &kNextCorners[polygon.count][i];
+    const auto edgeAlong = [&](const std::array<float, kPolygonCorners>& corners, Outline::Lanes& kept) HWY_ATTR {
+      hn::Store(hn::Load(d, &corners[i]), d, &kept[i]);
+      return hn::Sub(pick(corners, next), hn::Load(d, &corners[i]));
+    };
+    const Floats ex = edgeAlong(polygon.x, outline.x);
+    const Floats ey = edgeAlong(polygon.y, outline.y);
+    const Floats ez = edgeAlong(polygon.z, outline.z);
+    const Floats ox = hn::MulSub(ey, hn::Set(d, normal.z()), hn::Mul(ez, hn::Set(d, normal.y())));
+    const Floats oy = hn::MulSub(ez, hn::Set(d, normal.x()), hn::Mul(ex, hn::Set(d, normal.z())));
+    const Floats oz = hn::MulSub(ex, hn::Set(d, normal.y()), hn::Mul(ey, hn::Set(d, normal.x())));
+    const Floats squared = hn::MulAdd(ox, ox, hn::MulAdd(oy, oy, hn::Mul(oz, oz)));
+    const auto isEdge = hn::Gt(squared, hn::Set(d, kFlowEpsilon * kFlowEpsilon));
+    const Floats scale = hn::IfThenElseZero(isEdge, hn::Div(hn::Set(d, 1), hn::Sqrt(squared)));
+    const Floats x = hn::Mul(ox, scale);
+    const Floats y = hn::Mul(oy, scale);
+    const Floats z = hn::Mul(oz, scale);
     // Rounding turns a short edge, so its reach is taken from all the corners.
-    outline.reach[i] = -1e30F;
-    for (int j = 0; j < polygon.count; ++j)
-      outline.reach[i] = std::max(outline.reach[i], outward.dot(corner(j) - portal.origin));
-    std::tie(outline.outwardX[i], outline.outwardY[i], outline.outwardZ[i]) =
-        std::tuple(outward.x(), outward.y(), outward.z());
+    Floats reach = hn::Set(d, -1e30F);
+    for (int c = 0; c < kPolygonCorners; ++c)
+      reach = hn::Max(reach,
+                      dotLanes(x, y, z, Vec3f(polygon.x[c], polygon.y[c], polygon.z[c]) - portal.origin, hn::Zero(d)));
+    hn::Store(x, d, &outline.outwardX[i]);
+    hn::Store(y, d, &outline.outwardY[i]);
+    hn::Store(z, d, &outline.outwardZ[i]);
+    // No plane turns about an edge that is infinitely far in.
+    hn::Store(hn::IfThenElse(isEdge, reach, hn::Set(d, -1e20F)), d, &outline.reach[i]);
   }
 }
 

@@ -41,4 +41,13 @@ inline constexpr auto kClipRecipes = [] {
   return recipes;
 }();
 
+/// By a polygon's number of corners, the one that follows each.
+inline constexpr auto kNextCorners = [] {
+  std::array<std::array<uint8_t, kPolygonCorners>, kPolygonCorners + 1> next{};
+  for (int count = 1; count <= kPolygonCorners; ++count) {
+    for (int corner = 0; corner + 1 < count; ++corner) next[count][corner] = static_cast<uint8_t>(corner + 1);
+  }
+  return next;
+}();
+
 }  // namespace mapc

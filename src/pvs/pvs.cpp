@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "pvs/beam_flow.h"
+#include "pvs/chain_walk.h"
 #include "pvs/flood_bound.h"
 
 namespace mapc {
@@ -16,9 +17,10 @@ constexpr int kWaves = 128;
 /// Enough to keep many cores busy.
 constexpr int kSmallestWave = 48;
 
-/// On real maps the second takes 1.7 times as long as the first, and shows about 1% fewer pairs of clusters.
-constexpr BeamPrecision kNormalPrecision{4, 1.3F};
-constexpr BeamPrecision kFinalPrecision{16, 1.03F};
+/// On real maps this shows 1% more pairs of clusters than the classic walk. Finer beams take off only a third of that.
+constexpr BeamPrecision kPrecision{4, 1.3F};
+/// For each passage. With these, real maps show fewer pairs than the classic walk, and open ones still end.
+constexpr int kMostChainSteps = 30000;
 
 /// All that the cluster's exits might let it see.
 void gatherRow(const FlowGraph& graph, const BitMatrix& bounds, int cluster, BitMatrix::Row row) {
@@ -37,8 +39,11 @@ void keepMutual(BitMatrix::Row row, int viewer, const BitMatrix& seen) {
   });
 }
 
-/// Replaces each passage's bound by what beams find through it. `seen` is kept as gatherRow() makes it.
-void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds, BitMatrix& seen, Runner& runner) {
+using Flow = std::function<void(const FlowTask&, BitMatrix::Row visible)>;
+
+/// Replaces each passage's bound by what a flow finds through it. `seen` is kept as gatherRow() makes it.
+void tighten(const FlowGraph& graph, std::string_view step, const Flow& flowThrough, BitMatrix& bounds, BitMatrix& seen,
+             Runner& runner) {
   std::vector<int> sizes(graph.passageCount());
   for (int number = 0; number < countOf(sizes); ++number) sizes[number] = countBits(bounds[number]);
   std::vector<int> order(sizes.size());
@@ -48,7 +53,7 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
 
   // Only clusters' rows are wanted in the end, so what one exit has shown, the others need not look for.
   BitMatrix known(graph.clusterCount(), graph.clusterCount());
-  tbb::enumerable_thread_specific<FlowScratch> scratches;
+
   const int waveSize = std::max(countOf(order) / kWaves + 1, kSmallestWave);
   double done = 0;
   for (int first = 0; first < countOf(order); first += waveSize) {
@@ -62,9 +67,9 @@ void tighten(const FlowGraph& graph, BeamPrecision precision, BitMatrix& bounds,
       std::vector might(bounds[source.number].begin(), bounds[source.number].end());
       keepMutual(might, viewer, seen);
       std::ranges::transform(might, known[viewer], found[item].begin(), std::bit_and{});
-      flowBeams({graph, bounds, precision, source, might}, found[item], scratches.local());
+      flowThrough({graph, bounds, source, might}, found[item]);
     };
-    runner.forEach("portal flow", countOf(wave), flow, {before / work, done / work});
+    runner.forEach(step, countOf(wave), flow, {before / work, done / work});
 
     for (int item = 0; item < countOf(wave); ++item) std::ranges::copy(found[item], bounds[wave[item]].begin());
     for (const int number : wave) {
@@ -87,7 +92,18 @@ Visibility computeVisibility(const PortalGraph& portals, Quality quality, Runner
   BitMatrix seen(clusters, clusters);
   for (int cluster = 0; cluster < clusters; ++cluster) gatherRow(graph, bounds, cluster, seen[cluster]);
   if (quality != Quality::Fast) {
-    tighten(graph, quality >= Quality::Final ? kFinalPrecision : kNormalPrecision, bounds, seen, runner);
+    tbb::enumerable_thread_specific<FlowScratch> scratches;
+
+    const auto beams = [&](const FlowTask& task, BitMatrix::Row visible) {
+      flowBeams(task, kPrecision, visible, scratches.local());
+    };
+    tighten(graph, "portal flow", beams, bounds, seen, runner);
+  }
+  if (quality >= Quality::Final) {
+    const auto chains = [&](const FlowTask& task, BitMatrix::Row visible) {
+      walkChains(task, kMostChainSteps, visible);
+    };
+    tighten(graph, "portal chains", chains, bounds, seen, runner);
   }
 
   Visibility visibility{seen, BitMatrix(clusters, clusters)};
