@@ -1,7 +1,8 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.25)
 project(mapc VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MAPC_TESTS "Build the tests" ON)
+option(MAPC_MIMALLOC "Allocate with mimalloc, which sanitizers cannot see into" ${LINUX})
 option(MAPC_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,15 +19,17 @@ include(cmake/npm.cmake)
 include(cmake/viewer.cmake)
 
 # Each folder names the folders that it may include. Includes run downward only.
-mapc_component(support USES fmt::fmt TBB::tbb LINKS hwy::hwy PkgConfig::xxhash)
-mapc_component(geometry USES Eigen3::Eigen LINKS embree hwy::hwy TBB::tbb)
+mapc_component(support USES fmt::fmt TBB::tbb Boost::headers LINKS hwy::hwy PkgConfig::xxhash)
+mapc_component(geometry USES Eigen3::Eigen Boost::headers LINKS embree hwy::hwy TBB::tbb)
 mapc_component(world USES geometry support)
 # This file rounds step by step, as engines do.
 set_source_files_properties(src/world/luxel_extents.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 mapc_component(assets USES world LINKS ${SQUISH_LIBRARY})
 mapc_component(frontend USES assets)
 mapc_component(csg USES world)
-mapc_component(bsptree USES world)
+mapc_component(bsptree USES world LINKS hwy::hwy)
+# So that every instruction set chooses the same planes.
+set_source_files_properties(src/bsptree/plane_tally.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 mapc_component(portals USES world)
 mapc_component(surfaces USES portals)
 mapc_component(collision USES assets csg bsptree portals LINKS Qhull::qhull_r)
@@ -36,7 +39,7 @@ mapc_component(radiosity USES world LINKS hwy::hwy)
 mapc_component(lumps USES world LINKS PkgConfig::libzip LibLZMA::LibLZMA)
 mapc_component(packing USES assets lumps)
 mapc_component(props USES collision radiosity lumps)
-mapc_component(reuse USES assets Boost::headers LINKS hwy::hwy)
+mapc_component(reuse USES assets LINKS hwy::hwy)
 # What one build of mapc remembers, no other may recall.
 add_custom_target(source_digest BYPRODUCTS source_digest.cpp VERBATIM COMMAND ${CMAKE_COMMAND}
                   -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${PROJECT_BINARY_DIR}/source_digest.cpp
@@ -55,6 +58,11 @@ target_compile_definitions(cli PRIVATE MAPC_VERSION="${PROJECT_VERSION}")
 
 add_executable(mapc src/main.cpp)
 target_link_libraries(mapc PRIVATE cli mapc_options)
+if(MAPC_MIMALLOC)
+  # The geometry stages make and drop millions of small polygons. Once linked, it takes the place of malloc.
+  find_package(mimalloc 2 REQUIRED)
+  target_link_libraries(mapc PRIVATE mimalloc)
+endif()
 install(TARGETS mapc)
 
 if(MAPC_TESTS)

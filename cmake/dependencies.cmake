@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-find_package(Boost 1.75 REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(cxxopts REQUIRED)
 find_package(embree REQUIRED)

@@ -356,6 +356,8 @@ TEST_CASE("GoldSrc's entities force sight") {
   const auto build = [&](const Keys& overview, const Keys& portal) {
     MapText map = twoRooms("func_group", "red");
     map.addEntity(portal.empty() ? "info_overview_point" : "info_portal", kWest, portal.empty() ? overview : portal);
+    // So that the corner is in a leaf of its own.
+    map.add(Solid::box({-230, 200, 0}, {-200, 230, 256}));
     map.addEntity("info_leaf", kEast, {{"targetname", "there"}});
     return shop.build(map);
   };

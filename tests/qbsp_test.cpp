@@ -389,7 +389,7 @@ TEST_CASE("passing a limit names what uses it most, or makes Quake's file a BSP2
   };
   for (int Limits::*limit :
        {&Limits::clipNodes, &Limits::faces, &Limits::nodes, &Limits::planes, &Limits::worldLeaves}) {
-    const Diagnostic error = errorWith(limit, 10);
+    const Diagnostic error = errorWith(limit, limit == &Limits::worldLeaves ? 0 : 10);
     CHECK(error.place.has_value());
     if (limit != &Limits::worldLeaves) CHECK(error.source.line == lineOf(busy.mapStr(), "func_door") - 1);
     CHECK((error.message.find("the world") != std::string::npos) == (limit == &Limits::worldLeaves));

@@ -33,26 +33,26 @@ struct Branch {
 
 /// A cell and the splitters in it.
 struct Region {
-  Polytope cell;
+  Wireframe cell;
   std::vector<Splitter> splitters;
 };
 
 /// Where off-grid brushes meet, a polygon pokes a hair past its neighbour's plane, and to cut the next cell along
 /// that would cost a leaf for nothing. But if the cell itself is that thin, the sliver is all that closes it.
-bool isOverhang(const Winding& part, const Plane& inward, const Polytope& cell) {
+bool isOverhang(const Winding& part, const Plane& inward, const Wireframe& cell) {
   if (distancesTo(inward, part).second > kContactDistance) return false;
   return cell.depthOf(centre(part) + 4 * kContactDistance * inward.normal) > -kOnPlane;
 }
 
 std::array<Region, 2> divide(Region region, const Plane& plane) {
-  std::array<Region, 2> halves;
-  std::tie(halves[kFront].cell, halves[kBack].cell) = std::move(region.cell).split(plane);
+  auto [front, back] = region.cell.split(plane);
+  std::array<Region, 2> halves{Region{std::move(front), {}}, Region{std::move(back), {}}};
   const std::array inward{plane, plane.flipped()};
-  for (Region& half : halves) half.splitters.reserve(region.splitters.size() / 2 + 2);
+  for (Region& half : halves) half.splitters.reserve(region.splitters.size());
   for (Splitter& splitter : region.splitters) {
-    if (liesOn(splitter.winding, splitter.side->plane.normal, plane)) continue;
     const auto [least, greatest] = distancesTo(plane, splitter.winding);
-    if (least >= -kOnPlane || greatest <= kOnPlane) {
+    if (liesOn({least, greatest}, splitter.side->plane.normal, plane)) continue;
+    if (std::min(-least, greatest) <= kOnPlane) {
       halves[greatest <= kOnPlane ? kBack : kFront].splitters.push_back(std::move(splitter));
       continue;
     }
@@ -61,13 +61,13 @@ std::array<Region, 2> divide(Region region, const Plane& plane) {
       Winding& part = side == kFront ? parts.front : parts.back;
       const bool isLarger = (greatest > -least) == (side == kFront);
       if (!isLarger && isOverhang(part, inward[side], halves[side].cell)) continue;
-      halves[side].splitters.emplace_back(std::move(part), splitter.side, splitter.isHint);
+      halves[side].splitters.emplace_back(splitter, std::move(part));
     }
   }
   return halves;
 }
 
-bool passesThrough(const Plane& plane, const Polytope& cell, double depth) {
+bool passesThrough(const Plane& plane, const Wireframe& cell, double depth) {
   const auto [least, greatest] = cell.distancesTo(plane);
   return least < -depth && greatest > depth;
 }
@@ -83,16 +83,25 @@ class TreeBuilder {
                          hasAny(without(brush.contents, Contents::Illusion), Contents::Visible);
       boxes.push_back(fills ? brush.bounds : Bounds());
     }
-    structure_ = BoundsTree(boxes);
+    structure_ = BoundsTree(std::move(boxes));
   }
 
   [[nodiscard]] Region regionOf(const Bounds& box) const {
-    Region whole{Polytope(box), {}};
-    for (const Polygon& polygon : recipe_.surfaces) {
-      if (polygon.use != Polygon::Use::OnlyDrawn) whole.splitters.emplace_back(polygon.winding, polygon.side, false);
+    std::vector<std::pair<PlaneId, int>> order;
+    const auto polygonAt = [&](int index) -> const Polygon& {
+      return index < countOf(recipe_.surfaces) ? recipe_.surfaces[index]
+                                               : recipe_.hints[index - recipe_.surfaces.size()];
+    };
+    for (int index = 0; index < countOf(recipe_.surfaces) + countOf(recipe_.hints); ++index)
+      order.emplace_back(polygonAt(index).side->planeId, index);
+    std::ranges::sort(order);
+    Region whole{Wireframe(box), {}};
+    whole.splitters.reserve(order.size());
+    for (const auto& [plane, index] : order) {
+      const bool isHint = index >= countOf(recipe_.surfaces);
+      if (isHint || polygonAt(index).use != Polygon::Use::OnlyDrawn)
+        whole.splitters.emplace_back(polygonAt(index), isHint);
     }
-    for (const Polygon& polygon : recipe_.hints) whole.splitters.emplace_back(polygon.winding, polygon.side, true);
-    std::ranges::stable_sort(whole.splitters, {}, [](const Splitter& splitter) { return splitter.side->planeId; });
     return whole;
   }
 
@@ -145,28 +154,28 @@ class TreeBuilder {
     while (!region.splitters.empty()) {
       const Side& side = *chooseSplitter(region.splitters, region.cell, recipe_.goal).side;
       if (passesThrough(side.plane, region.cell, 10 * kOnPlane)) return side.plane.canonical();
-      std::erase_if(region.splitters, [&](const Splitter& other) { return other.side->planeId == side.planeId; });
+      std::erase_if(region.splitters, [&](const Splitter& other) { return other.planeId == side.planeId; });
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] Contents contentsOf(const Polytope& cell) const {
+  [[nodiscard]] Contents contentsOf(const Wireframe& cell) const {
     if (cell.empty()) return Contents::Solid;
-    const Vec3 point = cell.centre();
-    if (recipe_.isInside && !recipe_.isInside(point)) return Contents::Solid;
+    const Vec3 point = centre(cell.corners());
     // The point may fall in the rounding gap between two brushes that touch.
     const double margin = std::clamp(cell.depthOf(point) / 2, 0.0, kContactDistance);
     Contents contents = Contents::Empty;
-    bool isInWall = false;
-    structure_.forEach([&](const Bounds& box) { return grown(box, margin).contains(point); },
-                       [&](int index) {
-                         const Brush& brush = recipe_.brushes[index];
-                         if (!brush.contains(point, margin)) return;
-                         contents |= brush.contents;
-                         isInWall |= (brush.contents & Contents::Sealing) == Contents::Solid;
-                       });
-    if (isCarvingSky_) return hasAny(contents, Contents::Sky) && !isInWall ? Contents::Sky : Contents::Solid;
-    return hasAny(contents, Contents::Solid) ? Contents::Solid : contents;
+    const auto settles = [&](int index) {
+      const Brush& brush = recipe_.brushes[index];
+      if (!brush.contains(point, margin)) return false;
+      contents |= brush.contents;
+      return isCarvingSky_ ? (brush.contents & Contents::Sealing) == Contents::Solid
+                           : hasAny(contents, Contents::Solid);
+    };
+    if (structure_.anyTouching(grown(Bounds(point), margin), settles) || (recipe_.isInside && !recipe_.isInside(point)))
+      return Contents::Solid;
+    if (isCarvingSky_) return hasAny(contents, Contents::Sky) ? Contents::Sky : Contents::Solid;
+    return contents;
   }
 
   const TreeRecipe& recipe_;
@@ -232,7 +241,7 @@ Tree carveSky(const Tree& tree, std::span<const Brush> brushes) {
   for (const Brush& brush : brushes) {
     if (brush.isDetail() || !hasAny(brush.contents, Contents::Solid)) continue;
     for (const Side& side : brush.sides) {
-      if (!skies.touching(grown(boundsOf(side.winding), kContactDistance)).empty())
+      if (skies.anyTouching(grown(boundsOf(side.winding), kContactDistance), [](int) { return true; }))
         sides.push_back({side.winding, &side, 0});
     }
   }

@@ -45,13 +45,10 @@ Tree carveSky(const Tree& tree, std::span<const Brush> brushes);
 
 // These spend a few more leaves where they do most to keep the game from drawing what cannot be seen.
 
-/// Goes by the leaves' lengths, which takes next to no time.
-void halveLongLeaves(Tree& tree, std::span<const Polygon> surfaces);
-
 /// For a map whose sight ends in fog, where even an empty leaf hides its far end.
 void halveLeavesLongerThan(double length, Tree& tree);
 
-/// Goes by what is seen from where. `portals` are the tree's.
-void cutLeavesBySight(Tree& tree, std::span<const Polygon> surfaces, std::span<const Portal> portals);
+/// Goes by what is seen from where. `portals` are the tree's, and `goal` is what it was built for.
+void cutLeavesBySight(Tree& tree, std::span<const Polygon> surfaces, std::span<const Portal> portals, TreeGoal goal);
 
 }  // namespace mapc

@@ -15,46 +15,51 @@ constexpr double kShortest = 128;
 constexpr double kGrid = 16;
 constexpr int kPlacesTried = 7;
 
-// These two were chosen on six real maps at once.
+// These were chosen on a dozen real maps at once.
+/// What a new leaf costs, in portals, before those that the cut parts.
+constexpr double kPortalsPerLeaf = 2;
 /// The faces that a leaf counts for besides its own: detail, props and players.
 constexpr double kUnseenFaces = 4;
 /// A view that n lines found is taken to reach this share of the leaf, over the root of n, beyond them.
-constexpr double kDoubt = 0.25;
+constexpr float kDoubt = 0.25;
 
 double facesOf(const Winding& surface) { return 1 + area(surface) / kFaceArea; }
 double onGrid(double position) { return std::round(position / kGrid) * kGrid; }
 
 }  // namespace
 
-double LeafSpace::faces() const {
-  double sum = 0;
-  for (const Winding& surface : surfaces) sum += facesOf(surface);
-  return sum;
-}
-
-LeafCut halvingCut(const LeafSpace& space) {
+LeafCut halvingCut(const LeafSpace& space, double longest) {
   if (space.cell.empty()) return {};
   int axis = 0;
   const double length = space.cell.bounds().sizes().maxCoeff(&axis);
-  return {axis, onGrid(space.cell.bounds().center()[axis]), length < kShortest ? 0 : space.faces() * length};
+  return {axis, onGrid(space.cell.bounds().center()[axis]), length > longest ? 1.0 : 0.0};
 }
 
-SightCutter::SightCutter(std::vector<int> leavesOfLines, std::vector<double> weights)
-    : leavesOfLines_(std::move(leavesOfLines)), weights_(std::move(weights)), views_(weights_.size()) {}
+SightCutter::SightCutter(std::span<const int> leavesOfLines, std::span<const double> weights)
+    : leavesOfLines_(leavesOfLines), weights_(weights), views_(weights.size()), seen_(weights.size() + 1) {}
 
-double SightCutter::weightOf(const LeafSpace& space) { return kUnseenFaces + space.faces(); }
+double SightCutter::weightOf(const LeafSpace& space) {
+  double sum = kUnseenFaces;
+  for (const Winding& surface : space.surfaces) sum += facesOf(surface);
+  return sum;
+}
 
 LeafCut SightCutter::bestCut(const LeafSpace& space) {
   weightSeen_ = 0;
   if (space.cell.empty() || space.cell.bounds().sizes().maxCoeff() < kShortest) return {};
-  std::vector<int> seen;
+  size_t count = 0;
   for (const Sightlines::Stretch& stretch : space.stretches) {
-    const Eigen::AlignedBox3f box(stretch.from.cwiseMin(stretch.to), stretch.from.cwiseMax(stretch.to));
-    for (const int leaf : stretch.leaves.of(leavesOfLines_)) {
-      if (views_[leaf].lines++ == 0) seen.push_back(leaf);
-      views_[leaf].box.extend(box);
+    const Eigen::Array4f low = stretch.from.cwiseMin(stretch.to).homogeneous();
+    const Eigen::Array4f high = stretch.from.cwiseMax(stretch.to).homogeneous();
+    for (const int leaf : leavesOfLines_.subspan(stretch.leaves.first, stretch.leaves.count)) {
+      View& view = views_[leaf];
+      seen_[count] = leaf;
+      count += view.lines++ == 0 ? 1 : 0;
+      view.low = view.low.min(low);
+      view.high = view.high.max(high);
     }
   }
+  const std::span<const int> seen(seen_.data(), count);
 
   // A row for each axis, and a column for each place.
   using Table = Eigen::Array<double, 3, kPlacesTried>;
@@ -71,15 +76,30 @@ LeafCut SightCutter::bestCut(const LeafSpace& space) {
   }
   const Table above = weightOf(space) - below;
 
-  Table worth = Table::Zero();
+  // The weight of the leaves that are seen only from below each place, and only from above it.
+  Eigen::Array<float, 4, kPlacesTried> onlyBelow = decltype(onlyBelow)::Zero();
+  decltype(onlyBelow) onlyAbove = onlyBelow;
+  decltype(onlyBelow) marks = onlyBelow;
+  marks.topRows<3>() = places.cast<float>();
+  const Eigen::Array4f sizes = Eigen::Array4f(bounds.sizes().homogeneous().cast<float>()) * kDoubt;
   for (const int leaf : seen) {
     const View view = std::exchange(views_[leaf], {});
-    const Vec3 doubt = bounds.sizes() * kDoubt / std::sqrt(view.lines + 1);
-    worth += weights_[leaf] * ((each(view.box.max().cast<double>() + doubt) < places).cast<double>() * above +
-                               (each(view.box.min().cast<double>() - doubt) > places).cast<double>() * below);
+    const Eigen::Array4f doubt = sizes / std::sqrt(static_cast<float>(view.lines + 1));
+    const auto weight = static_cast<float>(weights_[leaf]);
+    for (int place = 0; place < kPlacesTried; ++place) {
+      // A clamp, unlike a comparison, is one vector instruction. It is 0 or the weight but for a hair.
+      onlyBelow.col(place) += ((marks.col(place) - view.high - doubt) * 1e6F).max(0.0F).min(weight);
+      onlyAbove.col(place) += ((view.low - doubt - marks.col(place)) * 1e6F).max(0.0F).min(weight);
+    }
     weightSeen_ += weights_[leaf];
   }
-  worth *= (each(bounds.sizes()) >= kShortest).cast<double>();
+  Table portals = Table::Constant(kPortalsPerLeaf);
+  for (const Bounds& portal : space.portals) {
+    const Bounds inner = grown(portal, -kNarrowestOpening);
+    portals += (each(inner.min()) < places && places < each(inner.max())).cast<double>();
+  }
+  const Table worth = (onlyBelow.topRows<3>().cast<double>() * above + onlyAbove.topRows<3>().cast<double>() * below) *
+                      (each(bounds.sizes()) >= kShortest).cast<double>() / portals;
   int axis = 0;
   int place = 0;
   const double most = worth.maxCoeff(&axis, &place);

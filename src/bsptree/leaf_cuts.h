@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bsptree/sightlines.h"
-#include "geometry/polytope.h"
+#include "geometry/wireframe.h"
 
 // All of a leaf draws whatever any part of it sees, and is drawn from wherever any part of it is seen. These say where
 // a cut would do most against that. Detail is not counted, so that adding it never changes the portals.
@@ -18,22 +18,21 @@ struct LeafCut {
 
 /// What is in an open leaf.
 struct LeafSpace {
-  Polytope cell;
+  Wireframe cell;
   std::vector<Winding> surfaces;
   std::vector<Sightlines::Stretch> stretches;
-
-  [[nodiscard]] double faces() const;
+  std::vector<Bounds> portals;
 };
 
-/// The harm grows with the leaf's length and with its faces, so this halves it, and is worth their product.
-LeafCut halvingCut(const LeafSpace& space);
+/// Across the leaf's length, and worth something only if that is over `longest`.
+LeafCut halvingCut(const LeafSpace& space, double longest);
 
 /// Finds cuts that leave all the sightlines to some other leaves on one side. The worth is the pairs of faces that
-/// then no longer see each other.
+/// then no longer see each other, for each portal that the cut adds.
 class SightCutter {
  public:
   /// The first is Sightlines::leaves, and the second has weightOf() each leaf.
-  SightCutter(std::vector<int> leavesOfLines, std::vector<double> weights);
+  SightCutter(std::span<const int> leavesOfLines, std::span<const double> weights);
 
   static double weightOf(const LeafSpace& space);
 
@@ -45,13 +44,15 @@ class SightCutter {
  private:
   /// From where in the leaf in hand another is seen.
   struct View {
-    Eigen::AlignedBox3f box;
+    Eigen::Array4f low = Eigen::Array4f::Constant(kWorldExtent);  ///< The last lane is not used.
+    Eigen::Array4f high = -low;
     int lines = 0;
   };
 
-  std::vector<int> leavesOfLines_;
-  std::vector<double> weights_;
+  std::span<const int> leavesOfLines_;
+  std::span<const double> weights_;
   std::vector<View> views_;
+  std::vector<int> seen_;
   double weightSeen_ = 0;
 };
 

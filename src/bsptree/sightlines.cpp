@@ -10,10 +10,9 @@
 namespace mapc {
 namespace {
 
-/// More per leaf than the most gained little on real maps, and the total keeps a large map's time down.
-constexpr int kMostLinesPerLeaf = 128;
-constexpr int kFewestLinesPerLeaf = 12;
-constexpr int kLinesPerMap = 30000;
+/// A small map gains little from more than a map of this many leaves gets for each.
+constexpr int kFewestLeaves = 192;
+constexpr int kFewestLinesPerLeaf = 5;
 
 struct Crossing {
   int leaf;
@@ -76,14 +75,10 @@ Bundle bundleOf(const Tree& tree, int leaf, std::span<const Portal* const> exits
 
 }  // namespace
 
-Sightlines::Sightlines(const Tree& tree, std::span<const Portal> portals) : stretches(tree.leaves.size()) {
-  std::vector<std::vector<const Portal*>> exits(tree.leaves.size());
-  for (const Portal& portal : portals) {
-    if (std::ranges::min(portal.cells) < 0) continue;
-    for (const int leaf : portal.cells) exits[leaf].push_back(&portal);
-  }
+Sightlines::Sightlines(const Tree& tree, std::span<const std::vector<const Portal*>> exits, int linesPerMap)
+    : stretches(tree.leaves.size()) {
   const auto open = static_cast<int>(std::ranges::count_if(tree.leaves, &Tree::Leaf::isOpen));
-  const int lines = std::clamp(kLinesPerMap / std::max(open, 1), kFewestLinesPerLeaf, kMostLinesPerLeaf);
+  const int lines = std::max(linesPerMap / std::max(open, kFewestLeaves), kFewestLinesPerLeaf);
 
   std::vector<Bundle> bundles(tree.leaves.size());
   tbb::parallel_for(0, countOf(bundles), [&](int leaf) { bundles[leaf] = bundleOf(tree, leaf, exits[leaf], lines); });

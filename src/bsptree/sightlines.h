@@ -21,7 +21,8 @@ struct Sightlines {
 
   Sightlines() = default;
   /// Spawns tasks. The portals' cells are the tree's leaves.
-  Sightlines(const Tree& tree, std::span<const Portal> portals);
+  /// `exits` are the portals of each leaf.
+  Sightlines(const Tree& tree, std::span<const std::vector<const Portal*>> exits, int linesPerMap);
 
   std::vector<int> leaves;
   std::vector<std::vector<Stretch>> stretches;  ///< Per leaf.

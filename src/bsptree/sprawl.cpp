@@ -1,23 +1,32 @@
 // Spends a few more leaves where they keep the game from drawing what cannot be seen. This cuts no face: a face belongs
 // to a node above, or to none.
 
+#include <tbb/enumerable_thread_specific.h>
+
 #include <algorithm>
+#include <numeric>
 
 #include "bsptree/bsptree.h"
 #include "bsptree/leaf_cuts.h"
+#include "support/parallel.h"
 
 namespace mapc {
 namespace {
 
-/// So many cuts cost nothing, but matter in a small map.
-constexpr int kFreeCuts = 32;
+struct SightBudget {
+  int lines;
+  int cuts;            ///< At most these,
+  double cutsPerLeaf;  ///< and these for each open leaf.
+};
 
-/// Halving takes this share of the open leaves besides.
-constexpr double kHalvedShare = 0.2;
+// Each was chosen on a dozen real maps at once, to show fewer faces than the classic tools with fewer portals.
+constexpr SightBudget kForTightVisibility{24000, 8, 0.3};
+constexpr SightBudget kForNearLimits{6000, 3, 0.12};
+
 /// More than this slowed vis on real maps more than it tightened it.
-constexpr int kMostSightCuts = 128;
-/// A further cut by sight has to save this share of what an ordinary leaf costs.
-constexpr double kLeastSaving = 0.15;
+constexpr int kMostSightCuts = 192;
+/// A cut has to save this share of what an ordinary leaf costs, for each portal that it adds.
+constexpr double kLeastSaving = 0.02;
 
 struct OpenLeaf {
   int leaf;
@@ -26,38 +35,49 @@ struct OpenLeaf {
   LeafCut cut = {};
 };
 
-void findOpenLeaves(const Tree& tree, TreeRef at, int parent, Polytope cell, std::vector<OpenLeaf>& found) {
+void findOpenLeaves(const Tree& tree, TreeRef at, int parent, Wireframe cell, std::vector<OpenLeaf>& found) {
   if (at.isLeaf()) {
-    if (!tree.leaves[at.index()].isSolid()) found.push_back({at.index(), parent, {std::move(cell), {}, {}}});
+    if (!tree.leaves[at.index()].isSolid()) found.push_back({at.index(), parent, {std::move(cell), {}, {}, {}}});
     return;
   }
   const Tree::Node& node = tree.nodes[at.index()];
-  auto [front, back] = std::move(cell).split(node.plane);
+  auto [front, back] = cell.split(node.plane);
   findOpenLeaves(tree, node.children[kFront], at.index(), std::move(front), found);
   findOpenLeaves(tree, node.children[kBack], at.index(), std::move(back), found);
 }
 
 std::vector<OpenLeaf> openLeavesOf(const Tree& tree, std::span<const Polygon> surfaces) {
   std::vector<OpenLeaf> found;
-  findOpenLeaves(tree, tree.root, -1, Polytope(tree.bounds), found);
+  findOpenLeaves(tree, tree.root, -1, Wireframe(tree.bounds), found);
   std::vector<OpenLeaf*> byLeaf(tree.leaves.size(), nullptr);
   for (OpenLeaf& open : found) byLeaf[open.leaf] = &open;
-  for (const Polygon& polygon : surfaces) {
-    tree.forEachLeafFacing(polygon.winding, polygon.side->plane.normal, [&](int leaf, Winding piece) {
-      if (byLeaf[leaf] != nullptr) byLeaf[leaf]->space.surfaces.push_back(std::move(piece));
+  using Piece = std::pair<OpenLeaf*, Winding>;
+  const auto addPieces = [&](int index, std::vector<Piece>& pieces) {
+    tree.forEachLeafFacing(surfaces[index].winding, surfaces[index].side->plane.normal, [&](int leaf, Winding piece) {
+      if (byLeaf[leaf] != nullptr) pieces.emplace_back(byLeaf[leaf], std::move(piece));
     });
-  }
+  };
+  for (auto& [open, piece] : gatherInParallel<Piece>(surfaces.size(), addPieces))
+    open->space.surfaces.push_back(std::move(piece));
   return found;
 }
 
 /// The parts in front of the plane and behind it.
 std::array<LeafSpace, 2> partsOf(LeafSpace space, const Plane& plane) {
   std::array<LeafSpace, 2> parts;
-  std::tie(parts[kFront].cell, parts[kBack].cell) = std::move(space.cell).split(plane);
+  parts[kFront].cell = space.cell.behind(plane.flipped());
+  parts[kBack].cell = space.cell.behind(plane);
   for (Winding& winding : space.surfaces) {
     SplitWinding pieces = split(std::move(winding), plane);
     if (!pieces.front.empty()) parts[kFront].surfaces.push_back(std::move(pieces.front));
     if (!pieces.back.empty()) parts[kBack].surfaces.push_back(std::move(pieces.back));
+  }
+  space.portals.push_back(parts[kFront].cell.bounds().intersection(parts[kBack].cell.bounds()));
+  for (LeafSpace& part : parts) {
+    for (const Bounds& portal : space.portals) {
+      const Bounds shared = portal.intersection(grown(part.cell.bounds(), kOnPlane));
+      if (!shared.isEmpty()) part.portals.push_back(shared);
+    }
   }
   for (Sightlines::Stretch stretch : space.stretches) {
     const double start = plane.distanceTo(stretch.from.cast<double>());
@@ -109,7 +129,7 @@ void cutLeaves(Tree& tree, std::vector<OpenLeaf> heap, int most, double least,
   const auto worth = [](const OpenLeaf& open) { return open.cut.worth; };
   std::ranges::make_heap(heap, {}, worth);
   for (int cuts = 0; cuts < most; ++cuts) {
-    if (heap.empty() || worth(heap.front()) <= (cuts < kFreeCuts ? 0 : least)) break;
+    if (heap.empty() || worth(heap.front()) <= least) break;
     std::ranges::pop_heap(heap, {}, worth);
     OpenLeaf worst = std::move(heap.back());
     heap.pop_back();
@@ -128,40 +148,38 @@ void cutLeaves(Tree& tree, std::vector<OpenLeaf> heap, int most, double least,
 
 }  // namespace
 
-void halveLongLeaves(Tree& tree, std::span<const Polygon> surfaces) {
-  std::vector<OpenLeaf> leaves = openLeavesOf(tree, surfaces);
-  for (OpenLeaf& open : leaves) open.cut = halvingCut(open.space);
-  const int most = kFreeCuts + static_cast<int>(kHalvedShare * countOf(leaves));
-  cutLeaves(tree, std::move(leaves), most, 0, halvingCut);
-}
-
 void halveLeavesLongerThan(double length, Tree& tree) {
-  const auto cutOf = [&](const LeafSpace& space) {
-    LeafCut cut = halvingCut(space);
-    cut.worth = !space.cell.empty() && space.cell.bounds().sizes().maxCoeff() > length ? 1 : 0;
-    return cut;
-  };
+  const auto cutOf = [&](const LeafSpace& space) { return halvingCut(space, length); };
   std::vector<OpenLeaf> leaves = openLeavesOf(tree, {});
   for (OpenLeaf& open : leaves) open.cut = cutOf(open.space);
   cutLeaves(tree, std::move(leaves), std::numeric_limits<int>::max(), 0, cutOf);
 }
 
-void cutLeavesBySight(Tree& tree, std::span<const Polygon> surfaces, std::span<const Portal> portals) {
+void cutLeavesBySight(Tree& tree, std::span<const Polygon> surfaces, std::span<const Portal> portals, TreeGoal goal) {
+  const SightBudget& budget = goal == TreeGoal::TightVisibility ? kForTightVisibility : kForNearLimits;
+  std::vector<std::vector<const Portal*>> exits(tree.leaves.size());
+  for (const Portal& portal : portals) {
+    if (std::ranges::min(portal.cells) < 0) continue;
+    for (const int leaf : portal.cells) exits[leaf].push_back(&portal);
+  }
   std::vector<OpenLeaf> leaves = openLeavesOf(tree, surfaces);
-  Sightlines lines(tree, portals);
+  Sightlines lines(tree, exits, budget.lines);
   std::vector<double> weights(tree.leaves.size());
-  for (OpenLeaf& open : leaves) {
+  for (const OpenLeaf& open : leaves) weights[open.leaf] = SightCutter::weightOf(open.space);
+
+  tbb::enumerable_thread_specific<SightCutter> cutters(SightCutter(lines.leaves, weights));
+  std::vector<double> costs(leaves.size());
+  tbb::parallel_for(0, countOf(leaves), [&](int index) {
+    OpenLeaf& open = leaves[index];
     open.space.stretches = std::move(lines.stretches[open.leaf]);
-    weights[open.leaf] = SightCutter::weightOf(open.space);
-  }
-  SightCutter cutter(std::move(lines.leaves), weights);
-  double meanCost = 0;
-  for (OpenLeaf& open : leaves) {
-    open.cut = cutter.bestCut(open.space);
-    meanCost += weights[open.leaf] * cutter.weightSeen() / countOf(leaves);
-  }
-  cutLeaves(tree, std::move(leaves), kMostSightCuts, kLeastSaving * meanCost,
-            [&](const LeafSpace& space) { return cutter.bestCut(space); });
+    for (const Portal* portal : exits[open.leaf]) open.space.portals.push_back(boundsOf(portal->winding));
+    open.cut = cutters.local().bestCut(open.space);
+    costs[index] = weights[open.leaf] * cutters.local().weightSeen() / countOf(leaves);
+  });
+  const int most = budget.cuts + static_cast<int>(budget.cutsPerLeaf * countOf(leaves));
+  cutLeaves(tree, std::move(leaves), std::min(most, kMostSightCuts),
+            kLeastSaving * std::accumulate(costs.begin(), costs.end(), 0.0),
+            [&](const LeafSpace& space) { return cutters.local().bestCut(space); });
 }
 
 }  // namespace mapc

@@ -17,6 +17,7 @@ bool hasDirection(const std::vector<CollisionSide>& sides, const Vec3& normal) {
 
 std::vector<Vec3> cornersOf(const Brush& brush) {
   std::vector<Vec3> corners;
+  corners.reserve(6 * brush.sides.size());
   for (const Side& side : brush.sides) corners.insert(corners.end(), side.winding.begin(), side.winding.end());
   return corners;
 }
@@ -28,11 +29,14 @@ void addEdgeBevels(const Brush& brush, std::span<const Vec3> shapeEdges, std::ve
       const Vec3 edge = side.winding[(i + 1) % side.winding.size()] - side.winding[i];
       if (edge.norm() < kNarrowestOpening) continue;
       // The side across this edge runs along it the other way, and so tries the opposite normals.
+      const Vec3 along = edge.normalized();
       for (const Vec3& other : shapeEdges) {
-        const Vec3 across = edge.normalized().cross(other);
-        if (across.norm() < 1e-3) continue;
+        const Vec3 across = along.cross(other);
+        // Every axial plane is there already.
+        if (across.squaredNorm() < 1e-6 || (across.array() == 0).count() == 2) continue;
         const Vec3 normal = across.normalized();
-        if (hasDirection(sides, normal)) continue;
+        const Vec3& beyond = side.winding[(i + 2) % side.winding.size()];
+        if (normal.dot(beyond - side.winding[i]) > kCollinearDistance || hasDirection(sides, normal)) continue;
         const double support = distancesTo({normal, 0}, corners).second;
         if (support - normal.dot(side.winding[i]) <= kCollinearDistance) sides.push_back({{normal, support}, nullptr});
       }
@@ -44,6 +48,7 @@ void addEdgeBevels(const Brush& brush, std::span<const Vec3> shapeEdges, std::ve
 
 std::vector<CollisionSide> collisionSides(const Brush& brush) {
   std::vector<CollisionSide> sides;
+  sides.reserve(brush.sides.size() + 6);
   for (int axis = 0; axis < 3; ++axis) {
     sides.push_back({Plane{Vec3::Unit(axis), brush.bounds.min()[axis]}.flipped(), nullptr});
     sides.push_back({Plane{Vec3::Unit(axis), brush.bounds.max()[axis]}, nullptr});
@@ -59,8 +64,7 @@ std::vector<CollisionSide> collisionSides(const Brush& brush) {
   return sides;
 }
 
-std::vector<CollisionSide> collisionSides(const Brush& brush, const Polytope& shape) {
-  std::vector<CollisionSide> sides = collisionSides(brush);
+std::vector<CollisionSide> collisionSides(const Brush& brush, const Polytope& shape, std::vector<CollisionSide> sides) {
   if (std::ranges::all_of(shape.facets(), [](const Polytope::Facet& facet) { return facet.plane.isAxial(); }))
     return sides;
   const std::vector<Vec3> corners = cornersOf(brush);

@@ -18,7 +18,7 @@ struct CollisionSide {
 /// Against a box. The first six are -x, +x, -y, +y, -z and +z, from which Source takes the brush's bounds.
 std::vector<CollisionSide> collisionSides(const Brush& brush);
 
-/// Against any shape.
-std::vector<CollisionSide> collisionSides(const Brush& brush, const Polytope& shape);
+/// Against any shape, given those against a box.
+std::vector<CollisionSide> collisionSides(const Brush& brush, const Polytope& shape, std::vector<CollisionSide> sides);
 
 }  // namespace mapc

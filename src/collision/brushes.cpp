@@ -32,7 +32,11 @@ void addBrushes(World& world, const Level& level, const std::vector<Tree>& trees
   std::vector<std::vector<int>> leaves(level.brushes.size());
   runner.forEach("collision", countOf(level.brushes), [&](int index) {
     sides[index] = collisionSides(level.brushes[index]);
-    leaves[index] = trees[modelOfBrush[index]].leavesTouching(level.brushes[index].polytope());
+    Wireframe solid(level.brushes[index].bounds);
+    for (const Side& side : level.brushes[index].sides) {
+      if (!side.plane.isAxial()) solid = solid.behind(side.plane);
+    }
+    leaves[index] = trees[modelOfBrush[index]].leavesTouching(solid);
   });
 
   // Only its material matters of a texinfo that is never drawn, so one per material does for all of them.

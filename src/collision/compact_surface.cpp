@@ -3,10 +3,9 @@
 #include "collision/compact_surface.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "support/bytes.h"
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 #include "support/indices.h"
 
 namespace mapc {
@@ -146,7 +145,7 @@ class SurfaceWriter {
   std::string bytes_;
   std::vector<int> ledgeOffsets_;
   std::vector<Floats> pool_;
-  std::unordered_map<Floats, int, BytewiseHash> poolIndices_;
+  BytewiseMap<Floats, int> poolIndices_;
 };
 
 /// Along each axis, the share of the bounding box that the solid's silhouette covers, overlaps counted twice.

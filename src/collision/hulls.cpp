@@ -2,13 +2,15 @@
 // That tree is made as the drawn one is, by the same stages. Equal subtrees are then stored once.
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "bsptree/bsptree.h"
 #include "collision/bevels.h"
 #include "collision/collision.h"
 #include "csg/csg.h"
 #include "geometry/tolerances.h"
+#include "geometry/walls.h"
+#include "support/bytewise_map.h"
+#include "support/parallel.h"
 #include "world/plane_table.h"
 #include "world/plane_welding.h"
 
@@ -16,26 +18,37 @@ namespace mapc {
 namespace {
 
 /// Where the shape's origin cannot be.
-Brush widened(const Brush& brush, const Polytope& shape, const Level& level) {
+Brush widened(const Brush& brush, const std::vector<CollisionSide>& againstBox, const Polytope& shape,
+              const Level& level) {
   Brush wide;
-  for (const auto& [plane, side] : collisionSides(brush, shape)) {
+  wide.sides.reserve(againstBox.size());
+  for (const auto& [plane, side] : collisionSides(brush, shape, againstBox)) {
     const bool stays = side != nullptr && hasAny(level.flagsOf(*side), SurfaceFlags::Bevel);
     wide.sides.push_back({{plane.normal, plane.dist - (stays ? 0 : shape.distancesTo({plane.normal, 0}).first)}});
   }
-  wide.cutSides();
+  // No two of these planes are the same, and six are a box round the rest.
+  Walls walls;
+  for (const Side& side : wide.sides) walls.add(side.plane);
+  for (Side& side : wide.sides) {
+    side.winding = walls.section(side.plane);
+    wide.bounds.extend(boundsOf(side.winding));
+  }
+  std::erase_if(wide.sides, [](const Side& side) { return side.winding.empty(); });
   return wide;
 }
 
 /// A level of plain solids.
-Level widenedLevel(const Level& level, int hull, Runner& runner) {
+Level widenedLevel(const Level& level, std::span<const std::vector<CollisionSide>> againstBox, int hull,
+                   Runner& runner) {
   std::vector<Brush> all(level.brushes.size());
-  runner.forEach("hulls", countOf(all), [&](int index) {
+  runner.forEach("", countOf(all), [&](int index) {
     const Brush& brush = level.brushes[index];
     if (brush.hullShapes[hull] != kNotInHull)
-      all[index] = widened(brush, level.hullShapes[brush.hullShapes[hull]], level);
+      all[index] = widened(brush, againstBox[index], level.hullShapes[brush.hullShapes[hull]], level);
   });
   Level wide;
   wide.texinfos.emplace_back();
+  wide.brushes.reserve(all.size());
   for (const BrushModel& model : level.models) {
     std::vector<Brush> brushes(std::make_move_iterator(all.begin() + model.brushes.first),
                                std::make_move_iterator(all.begin() + model.brushes.end()));
@@ -60,7 +73,7 @@ bool coversStructure(const Level& level, int hull) {
 Tree treeOf(const Level& wide, int model, std::vector<Polygon>& surfaces, InsideTest isInside, TreeGoal goal) {
   // All the open space before a polygon is on one side of the map's walls.
   if (isInside) {
-    std::erase_if(surfaces, [&](const Polygon& polygon) {
+    eraseInParallel(surfaces, [&](const Polygon& polygon) {
       return !isInside(centre(polygon.winding) + kContactDistance * polygon.side->plane.normal);
     });
   }
@@ -78,6 +91,36 @@ void fillPockets(Tree& tree, const std::vector<Occupant>& occupants, const HullB
   for (size_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
     if (!interior.isInside[leaf]) tree.leaves[leaf].contents = Contents::Solid;
   }
+}
+
+struct Hull {
+  std::vector<Tree> trees;  ///< Per model.
+  std::optional<Leak> leak;
+  FloodLog floods;
+};
+
+Hull buildHull(const Level& level, const Level& wide, int number, const InsideTest& isInside, const Target& target,
+               Runner& runner) {
+  Hull hull;
+  std::vector<ModelPolygons> polygons = exposePolygons(wide, {}, runner);
+  InsideTest isInHull = wide.models.front().brushes.count > 0 ? isInside : nullptr;
+  Tree draft;
+  Interior interior;
+  if (isInHull && !coversStructure(level, number)) {
+    draft = treeOf(wide, 0, polygons.front().structural, {}, TreeGoal::Draft);
+    interior = floodInterior(draft, level.occupants, hull.floods);
+    hull.leak = interior.leak;
+    isInHull = [&](const Vec3& point) { return !interior.isOutside[draft.leafAt(point)]; };
+    if (interior.leak) isInHull = nullptr;
+  }
+  hull.trees.resize(wide.models.size());
+  runner.forEach("", countOf(hull.trees), [&](int model) {
+    hull.trees[model] =
+        treeOf(wide, model, polygons[model].structural, model == 0 ? isInHull : nullptr, TreeGoal::FewNodes);
+  });
+  if (isInHull && target.geometry.fillsHullPockets)
+    fillPockets(hull.trees.front(), level.occupants, target.geometry.hulls[number], hull.floods);
+  return hull;
 }
 
 /// Clip nodes, each after its children.
@@ -118,7 +161,7 @@ class ClipNodePool {
 
   World& world_;
   PlaneTable planes_;
-  std::unordered_map<std::array<int, 3>, int, BytewiseHash> known_;
+  BytewiseMap<std::array<int, 3>, int> known_;
 };
 
 }  // namespace
@@ -129,7 +172,7 @@ bool isInFilledPocket(const Vec3& point, const World& world, const Level& level)
       if (brush.hullShapes[hull] == kNotInHull) return false;
       const Polytope& shape = level.hullShapes[brush.hullShapes[hull]];
       return grown(shape.bounds().translated(point), kNarrowestOpening).intersects(brush.bounds) &&
-             widened(brush, shape, level).contains(point, kNarrowestOpening);
+             widened(brush, collisionSides(brush), shape, level).contains(point, kNarrowestOpening);
     };
     if (world.isSolidInHull(world.models.front().hulls[hull], point) &&
         std::ranges::none_of(level.models.front().brushes.of(level.brushes), stops))
@@ -141,29 +184,22 @@ bool isInFilledPocket(const Vec3& point, const World& world, const Level& level)
 std::optional<HullLeak> addClipHulls(World& world, const Level& level, const InsideTest& isInside, const Target& target,
                                      FloodLog& floods, Runner& runner) {
   std::optional<HullLeak> leak;
+  std::vector<std::vector<CollisionSide>> againstBox(level.brushes.size());
+  runner.forEach("", countOf(againstBox), [&](int brush) { againstBox[brush] = collisionSides(level.brushes[brush]); });
+  std::vector<Hull> hulls(target.geometry.hulls.size());
+  runner.forEach("hulls", countOf(hulls), [&](int number) {
+    hulls[number] = buildHull(level, widenedLevel(level, againstBox, number, runner), number, isInside, target, runner);
+  });
+
   ClipNodePool pool(world);
-  // From last to first, so that the world's first hull starts at node 0, which some engines take for "none" elsewhere.
-  for (int hull = countOf(target.geometry.hulls) - 1; hull >= 0; --hull) {
-    const Level wide = widenedLevel(level, hull, runner);
-    std::vector<ModelPolygons> polygons = exposePolygons(wide, {}, runner);
-    InsideTest isInHull = wide.models.front().brushes.count > 0 ? isInside : nullptr;
-    Tree draft;
-    Interior interior;
-    if (isInHull && !coversStructure(level, hull)) {
-      runner.execute([&] { draft = treeOf(wide, 0, polygons.front().structural, {}, TreeGoal::Draft); });
-      interior = floodInterior(draft, level.occupants, floods);
-      if (interior.leak) leak = {hull + 1, *interior.leak};
-      isInHull = [&](const Vec3& point) { return !interior.isOutside[draft.leafAt(point)]; };
-      if (interior.leak) isInHull = nullptr;
-    }
-    std::vector<Tree> trees(wide.models.size());
-    runner.forEach("hulls", countOf(trees), [&](int model) {
-      trees[model] =
-          treeOf(wide, model, polygons[model].structural, model == 0 ? isInHull : nullptr, TreeGoal::FewNodes);
-    });
-    if (isInHull && target.geometry.fillsHullPockets)
-      fillPockets(trees.front(), level.occupants, target.geometry.hulls[hull], floods);
-    for (int model = countOf(trees) - 1; model >= 0; --model) world.models[model].hulls[hull] = pool.add(trees[model]);
+  // From last to first, so that the world's first hull starts at node 0, which some engines take for "none"
+  // elsewhere.
+  for (int number = countOf(hulls) - 1; number >= 0; --number) {
+    Hull& hull = hulls[number];
+    if (hull.leak) leak = {number + 1, *hull.leak};
+    std::ranges::move(hull.floods, std::back_inserter(floods));
+    for (int model = countOf(hull.trees) - 1; model >= 0; --model)
+      world.models[model].hulls[number] = pool.add(hull.trees[model]);
   }
   pool.reverse();
   return leak;

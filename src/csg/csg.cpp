@@ -4,6 +4,7 @@
 #include "csg/csg.h"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <utility>
 
 #include "geometry/bounds_tree.h"
@@ -55,32 +56,44 @@ constexpr double kAreaWorthAFace = 128 * 128;
 
 class SideCutter {
  public:
-  SideCutter(const Level& level, int brush, const Side& side) : level_(level), brush_(brush), side_(side) {}
+  SideCutter(const Level& level, int brush) : level_(level), brush_(brush) {}
+
+  /// The side that the windings to come are parts of.
+  void turnTo(const Side& side) { side_ = &side; }
 
   /// With `onlySurfaces`, what is deep inside a cover stays.
   std::vector<Winding> without(std::span<const int> covers, Winding whole, bool onlySurfaces = false) {
-    std::vector<Winding> pieces{std::move(whole)};
-    for (const int cover : covers) {
-      std::vector<Winding> kept;
-      for (Winding& piece : pieces) {
-        if (overlapOf(piece, cover) == Overlap::None || (onlySurfaces && !meetsDrawnSide_)) {
-          kept.push_back(std::move(piece));
-        } else {
-          addOutside(std::move(piece), kept);
-        }
+    pieces_.clear();
+    const auto keep = [](Winding winding, std::vector<Piece>& list) {
+      const Bounds reach = grown(boundsOf(winding), kContactDistance);
+      list.push_back({std::move(winding), reach.min(), reach.max()});
+    };
+    keep(std::move(whole), pieces_);
+    for (auto cover = covers.begin(); cover != covers.end() && !pieces_.empty(); ++cover) {
+      const Bounds& box = level_.brushes[*cover].bounds;
+      // From the last, so that the pieces which come and go at the end are not looked at again.
+      for (size_t i = pieces_.size(); i-- > 0;) {
+        if ((pieces_[i].low - box.max()).cwiseMax(box.min() - pieces_[i].high).maxCoeff() > 0 ||
+            overlapOf(pieces_[i].winding, *cover) == Overlap::None || (onlySurfaces && !meetsDrawnSide_))
+          continue;
+        std::swap(pieces_[i], pieces_.back());
+        Winding piece = std::move(pieces_.back().winding);
+        pieces_.pop_back();
+        cutOutside(std::move(piece), [&](Winding part) { keep(std::move(part), pieces_); });
       }
-      pieces = std::move(kept);
     }
+    std::vector<Winding> pieces;
+    pieces.reserve(pieces_.size());
+    for (Piece& piece : pieces_) pieces.push_back(std::move(piece.winding));
     return pieces;
   }
 
   /// Cuts a polygon along a brush, and gives the part inside it a seam of its own.
   void splitAlong(int cover, Polygon polygon, std::vector<Polygon>& parts) {
     if (overlapOf(polygon.winding, cover) != Overlap::None) {
-      std::vector<Winding> outside;
-      polygon.winding = addOutside(std::move(polygon.winding), outside);
-      for (Winding& part : outside)
+      polygon.winding = cutOutside(std::move(polygon.winding), [&](Winding part) {
         parts.push_back({std::move(part), polygon.side, polygon.brush, polygon.use, polygon.seam});
+      });
       polygon.seam = cover;
     }
     if (!polygon.winding.empty()) parts.push_back(std::move(polygon));
@@ -118,6 +131,12 @@ class SideCutter {
     Flush,  ///< The other brush has a side of its own in the same place.
   };
 
+  struct Piece {
+    Winding winding;
+    Vec3 low;  ///< Of all that could touch it.
+    Vec3 high;
+  };
+
   /// Makes only the cuts that leave the piece in one piece.
   void trim(Winding& piece, std::span<const int> covers) {
     for (const int cover : covers) {
@@ -126,18 +145,19 @@ class SideCutter {
     }
   }
 
-  /// Adds the parts of the piece that are outside the outline that overlapOf() found, and returns the rest.
-  Winding addOutside(Winding piece, std::vector<Winding>& parts) const {
+  /// Hands on the parts of the piece that are outside the outline that overlapOf() found, and returns the rest.
+  template <class Take>
+  Winding cutOutside(Winding piece, const Take& take) const {
     for (const Plane* plane : outline_) {
       SplitWinding halves = split(std::move(piece), *plane);
-      if (!halves.front.empty()) parts.push_back(std::move(halves.front));
+      if (!halves.front.empty()) take(std::move(halves.front));
       piece = std::move(halves.back);
     }
     return piece;
   }
 
   [[nodiscard]] bool isParallel(const Side& other) const {
-    return std::abs(other.plane.normal.dot(side_.plane.normal)) >= kParallelCosine;
+    return std::abs(other.plane.normal.dot(side_->plane.normal)) >= kParallelCosine;
   }
 
   /// Of two coplanar sides that face the same way, whether the other one is the one to show.
@@ -148,56 +168,63 @@ class SideCutter {
     if (!hides(own, rival)) return true;
     if (hasAny(own.contents, Contents::Sky) != hasAny(rival.contents, Contents::Sky))
       return hasAny(own.contents, Contents::Sky);
-    const bool hidden = hasAny(level_.flagsOf(side_), SurfaceFlags::NoDraw);
+    const bool hidden = hasAny(level_.flagsOf(*side_), SurfaceFlags::NoDraw);
     if (hidden != hasAny(level_.flagsOf(other), SurfaceFlags::NoDraw)) return hidden;
     return own.precedence != rival.precedence ? own.precedence < rival.precedence : cover < brush_;
   }
 
   /// How the brush covers the piece. Leaves in outline_ the planes that bound the covered part.
   Overlap overlapOf(const Winding& piece, int cover) {
-    const std::vector<Side>& sides = level_.brushes[cover].sides;
-    const auto separates = [&](const Side& other) {
-      return distancesTo(other.plane, piece).first > (isParallel(other) ? kContactDistance : -kOnPlane);
-    };
-    if (std::ranges::any_of(sides, separates)) return Overlap::None;
-
     outline_.clear();
+    parallel_.clear();
     meetsDrawnSide_ = false;
-    Winding covered = piece;
-    const auto clipBy = [&](const Side& other) {
-      keepBehind(covered, other.plane);
-      outline_.push_back(&other.plane);
-    };
-    for (const Side& other : sides) {
-      if (!isParallel(other)) clipBy(other);
+    for (const Side& other : level_.brushes[cover].sides) {
+      const auto [least, greatest] = distancesTo(other.plane, piece);
+      if (greatest < -kContactDistance) continue;
+      if (isParallel(other)) {
+        if (least > kContactDistance) return Overlap::None;
+        parallel_.push_back(&other);
+      } else {
+        if (least > -kOnPlane) return Overlap::None;
+        if (greatest > kOnPlane) outline_.push_back(&other.plane);
+      }
     }
+    if (parallel_.empty() && outline_.size() < 2) return Overlap::Inside;
+
+    covered_ = piece;
+    for (const Plane* plane : outline_) keepBehind(covered_, *plane);
     // Whether a nearly parallel side touches is judged where the two overlap, so that both judge alike.
     Overlap overlap = Overlap::Inside;
-    for (const Side& other : sides) {
-      if (covered.empty()) return Overlap::None;
-      if (!isParallel(other)) continue;
-      if (!liesOn(covered, side_.plane.normal, other.plane)) {
-        clipBy(other);
+    for (const Side* other : parallel_) {
+      if (covered_.empty()) return Overlap::None;
+      if (!liesOn(covered_, side_->plane.normal, other->plane)) {
+        keepBehind(covered_, other->plane);
+        outline_.push_back(&other->plane);
         continue;
       }
-      meetsDrawnSide_ |= !hasAny(level_.flagsOf(other), SurfaceFlags::NoDraw);
-      if (other.plane.normal.dot(side_.plane.normal) > 0) {
-        if (!yieldsTo(cover, other)) return Overlap::None;
+      meetsDrawnSide_ |= !hasAny(level_.flagsOf(*other), SurfaceFlags::NoDraw);
+      if (other->plane.normal.dot(side_->plane.normal) > 0) {
+        if (!yieldsTo(cover, *other)) return Overlap::None;
         overlap = Overlap::Flush;
       }
     }
     // A plane that does not touch the covered part would only cut up what stays.
     std::erase_if(outline_,
-                  [&](const Plane* plane) { return distancesTo(*plane, covered).second < -kContactDistance; });
-    return covered.empty() ? Overlap::None : overlap;
+                  [&](const Plane* plane) { return distancesTo(*plane, covered_).second < -kContactDistance; });
+    return covered_.empty() ? Overlap::None : overlap;
   }
 
   const Level& level_;
   int brush_;
-  const Side& side_;
+  const Side* side_ = nullptr;
 
   std::vector<const Plane*> outline_;
   bool meetsDrawnSide_ = false;
+
+  // These keep their memory from one cut to the next.
+  std::vector<Piece> pieces_;
+  std::vector<const Side*> parallel_;
+  Winding covered_;
 };
 
 /// The brushes that change what is drawn of another, but not how it shapes the tree.
@@ -225,6 +252,20 @@ void cutDrawn(const Retouchers& others, SideCutter& cutter, std::vector<Polygon>
   }
 }
 
+/// The covers that may reach a side. Those that take the most of it leave the fewest pieces for the rest to cut.
+std::vector<int> largestFirst(std::span<const int> covers, const Side& side, const Level& level) {
+  const Bounds reach = grown(boundsOf(side.winding), kContactDistance);
+  boost::container::small_vector<std::pair<double, int>, 64> ranked;
+  for (const int cover : covers) {
+    const Vec3 shared = reach.intersection(level.brushes[cover].bounds).sizes();
+    if (shared.minCoeff() >= 0) ranked.emplace_back(-(shared.array() + 1).prod(), cover);
+  }
+  std::sort(ranked.data(), ranked.data() + ranked.size());
+  std::vector<int> near(ranked.size());
+  std::ranges::transform(ranked, near.begin(), &std::pair<double, int>::second);
+  return near;
+}
+
 ModelPolygons exposeBrush(const Level& level, int index, const BrushModel& model, const BoundsTree& neighbours,
                           const GeometryRules& rules) {
   const Brush& brush = level.brushes[index];
@@ -246,17 +287,15 @@ ModelPolygons exposeBrush(const Level& level, int index, const BrushModel& model
   const bool shapesTree = !hasAny(brush.contents, Contents::Illusion) && (rules.isAllInTree || !brush.isDetail());
 
   ModelPolygons polygons;
+  SideCutter cutter(level, index);
   for (const Side& side : brush.sides) {
     const SurfaceFlags flags = level.flagsOf(side);
     if (hasAny(flags, SurfaceFlags::SolidHint)) polygons.hints.push_back({side.winding, &side, index});
     const bool isHintSide = hasAny(flags, SurfaceFlags::Hint) && (isHint || hasAny(brush.contents, Contents::Illusion));
     const bool isDrawn = !hasAny(flags, SurfaceFlags::NoDraw);
     if (!isHintSide && (isHint || !(isDrawn || shapesTree))) continue;
-    const Bounds reach = grown(boundsOf(side.winding), kContactDistance);
-    std::vector<int> near;
-    std::ranges::copy_if(covers, std::back_inserter(near),
-                         [&](int cover) { return reach.intersects(level.brushes[cover].bounds); });
-    SideCutter cutter(level, index, side);
+    const std::vector<int> near = largestFirst(covers, side, level);
+    cutter.turnTo(side);
     std::vector<Polygon> pieces;
     for (Winding& piece : brush.isDetail() && !rules.isAllInTree ? cutter.leanWithout(near, side.winding)
                                                                  : cutter.without(near, side.winding))

@@ -3,11 +3,10 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "frontend/map_file.h"
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 #include "world/level.h"
 #include "world/target.h"
 
@@ -63,7 +62,7 @@ class LevelBuilder {
   Level level_;
   std::vector<PendingModel> models_;
   std::vector<Bounds> importantBoxes_;
-  std::unordered_map<Texinfo, int, BytewiseHash> texinfos_;
+  BytewiseMap<Texinfo, int> texinfos_;
 };
 
 /// The middle of the first origin brush, which are all removed.

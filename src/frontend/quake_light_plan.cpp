@@ -7,6 +7,8 @@
 #include "geometry/bounds_tree.h"
 #include "support/text.h"
 
+#include <tbb/parallel_for.h>
+
 namespace mapc {
 namespace {
 
@@ -136,15 +138,15 @@ void uncoverFacesInFences(const World& world, std::span<const Entity* const> own
   }
   const BoundsTree fences(boxes);
   const Tree tree = world.treeOf(world.models.front());
-  for (int index = faces.first; index < faces.end(); ++index) {
+  tbb::parallel_for(faces.first, faces.end(), [&](int index) {
     const Winding winding = world.windingOf(world.faces[index]);
-    if (winding.size() < 3) continue;
+    if (winding.size() < 3) return;
     const Vec3 normal = world.plane(world.faces[index].plane).normal;
     bool isOpen = tree.leaves[tree.leafBefore(winding, normal)].isOpen();
     if (!isOpen)
       tree.forEachLeafFacing(winding, normal, [&](int leaf, const Winding&) { isOpen |= tree.leaves[leaf].isOpen(); });
     if (!isOpen || !fences.touching(boundsOf(winding)).empty()) plan.faces[index].canBeBuried = false;
-  }
+  });
 }
 
 void addWorldRules(const QuakeKeys& global, LightPlan& plan) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <span>
 #include <vector>
 
 #include "geometry/vec.h"
@@ -10,37 +13,72 @@ namespace mapc {
 class BoundsTree {
  public:
   BoundsTree() = default;
-  explicit BoundsTree(const std::vector<Bounds>& boxes);
+  explicit BoundsTree(std::vector<Bounds> boxes);
 
   /// The boxes' positions in the list, ascending.
   [[nodiscard]] std::vector<int> touching(const Bounds& box) const;
 
-  /// Visits the boxes for which `touches(box)` holds, which must also hold for any box around them.
-  template <class Touches, class Visit>
-  void forEach(const Touches& touches, const Visit& visit) const {
-    for (size_t i = 0; i < nodes_.size();) {
-      const Node& node = nodes_[i];
-      const bool touched = touches(node.bounds);
-      if (touched && node.item >= 0) visit(node.item);
-      i = touched ? i + 1 : node.next;
+  /// Whether `holds` does for the position of any box that touches this one. It is not asked again once it does.
+  template <class Holds>
+  [[nodiscard]] bool anyTouching(const Bounds& box, const Holds& holds) const {
+    const Vec3f low = box.min().cast<float>();
+    const Vec3f high = box.max().cast<float>();
+    std::array<int, kMostWaiting> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    waiting[0] = 0;
+    for (size_t count = nodes_.empty() ? 0 : 1; count > 0;) {
+      const Node& node = nodes_[waiting[--count]];
+      for (unsigned rest = node.touching(low, high); rest != 0; rest &= rest - 1) {
+        const int child = node.children[std::countr_zero(rest)];
+        if (!node.holdsBoxes) {
+          waiting[count++] = child;
+        } else if (box.intersects(boxes_[child]) && holds(child)) {
+          return true;
+        }
+      }
     }
+    return false;
   }
 
   template <class Visit>
   void forEachTouching(const Bounds& box, const Visit& visit) const {
-    forEach([&](const Bounds& other) { return box.intersects(other); }, visit);
+    static_cast<void>(anyTouching(box, [&](int item) { return visit(item), false; }));
   }
 
  private:
-  /// Nodes are in depth-first order, so a walk needs no stack.
+  static constexpr int kWidth = 8;
+  static constexpr size_t kMostWaiting = size_t{12} * kWidth;
+
+  /// The boxes of its children, in floats. Rounding keeps order, so boxes that touch still do.
   struct Node {
-    Bounds bounds;
-    int item;       ///< -1 in an inner node.
-    unsigned next;  ///< The first node that is not below this one.
+    using Lanes = Eigen::Array<float, kWidth, 1>;
+    std::array<Lanes, 3> low;
+    std::array<Lanes, 3> high;
+    std::array<int, kWidth> children;
+    unsigned used;  ///< A bit for each child.
+    bool holdsBoxes;
+
+    [[nodiscard]] unsigned touching(const Vec3f& from, const Vec3f& to) const {
+      const auto gapAlong = [&](int axis) { return (low[axis] - to[axis]).max(from[axis] - high[axis]); };
+      const Lanes gaps = gapAlong(0).max(gapAlong(1)).max(gapAlong(2));
+      unsigned bits = 0;
+      for (int lane = 0; lane < kWidth; ++lane) bits |= static_cast<unsigned>(gaps[lane] <= 0) << lane;
+      return bits & used;
+    }
   };
 
-  void build(const std::vector<Bounds>& boxes, int* first, int* last);
+  struct Item {
+    Vec3f middle;
+    int index;
+  };
 
+  /// Adds a node for the items, and returns the box round them.
+  Eigen::AlignedBox3f build(std::span<Item> items);
+  /// Of a node with so many items. All its children but the last have this many.
+  static size_t mostPerChild(size_t items);
+  /// Orders the items so that those of each node to be are compact in space.
+  static void arrange(std::span<Item> items);
+
+  std::vector<Bounds> boxes_;
   std::vector<Node> nodes_;
 };
 

@@ -16,6 +16,14 @@ std::array<Plane, 6> planesOf(const Bounds& box) {
   return planes;
 }
 
+/// A square that stands for the whole plane.
+Winding squareOn(const Plane& plane) {
+  const Vec3 u = plane.normal.unitOrthogonal() * kWorldExtent;
+  const Vec3 v = plane.normal.cross(u);
+  const Vec3 middle = plane.normal * plane.dist;
+  return {middle - u - v, middle + u - v, middle + u + v, middle - u + v};
+}
+
 std::vector<Polytope::Facet> touchingFacets(std::span<const Plane> planes) {
   std::vector<Winding> windings = facetsOf(planes);
   std::vector<Polytope::Facet> facets;
@@ -28,10 +36,12 @@ std::vector<Polytope::Facet> touchingFacets(std::span<const Plane> planes) {
 
 }  // namespace
 
+// The rounding here settles which of two sides of one size gives its plane to the other, and planes go into the prints
+// that stored maps keep of their brushes. So it must not change.
 std::vector<Winding> facetsOf(std::span<const Plane> planes) {
   std::vector<Winding> facets(planes.size());
   for (size_t i = 0; i < planes.size(); ++i) {
-    facets[i] = windingOf(planes[i]);
+    facets[i] = squareOn(planes[i]);
     for (size_t j = 0; j < planes.size() && !facets[i].empty(); ++j) {
       if (j < i && planes[j] == planes[i]) facets[i].clear();
       if (j != i) keepBehind(facets[i], planes[j]);
@@ -73,7 +83,7 @@ std::pair<double, double> Polytope::distancesTo(const Plane& plane) const {
 }
 
 Winding Polytope::section(const Plane& plane) const {
-  Winding winding = windingOf(plane);
+  Winding winding = sectionOf(grown(bounds_, 1), plane);
   for (const Facet& facet : facets_) keepBehind(winding, facet.plane);
   return winding;
 }

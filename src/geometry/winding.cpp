@@ -1,40 +1,34 @@
 #include "geometry/winding.h"
 
-#include <algorithm>
-#include <limits>
-
-#include "geometry/tolerances.h"
+#include <boost/container/small_vector.hpp>
 
 namespace mapc {
 namespace {
 
-/// Always measured from the front end, so that two windings that share an edge get the very same point.
-Vec3 crossing(const Vec3& front, double frontDistance, const Vec3& back, double backDistance, const Plane& plane) {
-  Vec3 point = front + (back - front) * (frontDistance / (frontDistance - backDistance));
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(plane.normal[axis]) == 1) point[axis] = plane.dist * plane.normal[axis];
-  }
-  return point;
-}
-
-/// Cuts a winding that has points on both sides. `front` may be null.
-void cut(const Winding& winding, const Plane& plane, Winding* front, Winding& back) {
-  if (front != nullptr) front->reserve(winding.size() + 1);
-  back.reserve(winding.size() + 1);
+/// Cuts a winding that has points on both sides, and leaves in it what is behind. `front` may be null.
+void cut(Winding& winding, const Plane& plane, Winding* front) {
+  // Which side a point is on cannot be predicted, so each is written to both, and counted only where it belongs.
+  // Rounding may make a winding cross the plane more than twice.
+  const size_t most = 2 * winding.size();
+  boost::container::small_vector<Vec3, 48> room(2 * most, boost::container::default_init);
+  Vec3* ahead = room.data();
+  Vec3* behind = ahead + most;
   const Vec3* previous = &winding.back();
   double before = plane.distanceTo(*previous);
   for (const Vec3& point : winding) {
     const double here = plane.distanceTo(point);
-    if (std::min(before, here) < -kOnPlane && std::max(before, here) > kOnPlane) {
-      back.push_back(before > 0 ? crossing(*previous, before, point, here, plane)
-                                : crossing(point, here, *previous, before, plane));
-      if (front != nullptr) front->push_back(back.back());
+    if (std::min(-std::min(before, here), std::max(before, here)) > kOnPlane) {
+      *ahead++ = *behind++ = before > 0 ? crossing(*previous, before, point, here, plane)
+                                        : crossing(point, here, *previous, before, plane);
     }
-    if (here >= -kOnPlane && front != nullptr) front->push_back(point);
-    if (here <= kOnPlane) back.push_back(point);
+    *ahead = *behind = point;
+    ahead += here >= -kOnPlane ? 1 : 0;
+    behind += here <= kOnPlane ? 1 : 0;
     previous = &point;
     before = here;
   }
+  if (front != nullptr) front->assign(room.data(), ahead);
+  winding.assign(room.data() + most, behind);
 }
 
 /// How far `corner` lies outside the line from `before` to `after`; negative where it makes a dent.
@@ -44,45 +38,37 @@ double bulge(const Vec3& before, const Vec3& corner, const Vec3& after, const Ve
 
 }  // namespace
 
-Winding windingOf(const Plane& plane) {
-  const Vec3 u = plane.normal.unitOrthogonal() * kWorldExtent;
-  const Vec3 v = plane.normal.cross(u);
-  const Vec3 middle = plane.normal * plane.dist;
-  return {middle - u - v, middle + u - v, middle + u + v, middle - u + v};
-}
-
-std::pair<double, double> distancesTo(const Plane& plane, std::span<const Vec3> points) {
-  double least = std::numeric_limits<double>::infinity();
-  double greatest = -least;
-  for (const Vec3& point : points) {
-    const double distance = plane.distanceTo(point);
-    least = std::min(least, distance);
-    greatest = std::max(greatest, distance);
+Winding sectionOf(const Bounds& box, const Plane& plane) {
+  // The box's outline along the plane's main axis, laid on the plane. Only two of its sides can cut that.
+  const int axis = plane.dominantAxis();
+  const int u = (axis + (plane.normal[axis] > 0 ? 1 : 2)) % 3;
+  const int v = 3 - axis - u;
+  if (std::min(box.sizes()[u], box.sizes()[v]) <= kOnPlane) return {};
+  Winding winding(4);
+  for (int corner = 0; corner < 4; ++corner) {
+    Vec3& point = winding[corner];
+    point[u] = (corner == 1 || corner == 2 ? box.max() : box.min())[u];
+    point[v] = (corner >= 2 ? box.max() : box.min())[v];
+    point[axis] = (plane.dist - plane.normal[u] * point[u] - plane.normal[v] * point[v]) / plane.normal[axis] + 0.0;
   }
-  return {least, greatest};
+  keepBehind(winding, Plane{Vec3::Unit(axis), box.min()[axis]}.flipped());
+  keepBehind(winding, {Vec3::Unit(axis), box.max()[axis]});
+  return winding;
 }
 
 SplitWinding split(Winding winding, const Plane& plane) {
   const auto [least, greatest] = distancesTo(plane, winding);
   if (greatest <= kOnPlane) return {{}, std::move(winding)};
   if (least >= -kOnPlane) return {std::move(winding), {}};
-  SplitWinding parts;
-  cut(winding, plane, &parts.front, parts.back);
+  SplitWinding parts{{}, std::move(winding)};
+  cut(parts.back, plane, &parts.front);
   return parts;
 }
 
 void keepBehind(Winding& winding, const Plane& plane) {
   const auto [least, greatest] = distancesTo(plane, winding);
   if (greatest <= kOnPlane) return;
-  Winding back;
-  if (least < -kOnPlane) cut(winding, plane, nullptr, back);
-  winding = std::move(back);
-}
-
-bool liesOn(const Winding& winding, const Vec3& normal, const Plane& plane) {
-  if (std::abs(normal.dot(plane.normal)) < kParallelCosine) return false;
-  const auto [least, greatest] = distancesTo(plane, winding);
-  return least >= -kContactDistance && greatest <= kContactDistance;
+  least < -kOnPlane ? cut(winding, plane, nullptr) : winding.clear();
 }
 
 Vec3 areaVector(const Winding& winding) {
@@ -95,12 +81,6 @@ Vec3 centre(std::span<const Vec3> points) {
   Vec3 sum = Vec3::Zero();
   for (const Vec3& point : points) sum += point;
   return sum / static_cast<double>(points.size());
-}
-
-Bounds boundsOf(std::span<const Vec3> points) {
-  Bounds bounds;
-  for (const Vec3& point : points) bounds.extend(point);
-  return bounds;
 }
 
 double width(const Winding& winding) {

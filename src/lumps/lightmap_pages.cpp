@@ -16,22 +16,28 @@ class Page {
  public:
   bool take(int width, int height) {
     if (width >= kPageSide || height >= refused_[width]) return false;
-    int lowest = kPageSide;
-    int place = 0;
-    for (int left = 0; left + width < kPageSide; ++left) {
-      const int floor = *std::max_element(&skyline_[left], &skyline_[left + width]);
-      if (floor < lowest) std::tie(lowest, place) = std::pair(floor, left);
+    // Each pass widens the runs whose highest columns are known, in a loop that compilers vectorise.
+    Skyline floors = skyline_;
+    for (int known = 1; known < width; known = std::min(2 * known, width)) {
+      const Skyline narrower = floors;
+      const int step = std::min(known, width - known);
+      for (int left = 0; left < kPageSide; ++left) floors[left] = std::max(narrower[left], narrower[left + step]);
     }
+    std::fill_n(&floors[kPageSide - width], width, kPageSide);
+    uint8_t lowest = kPageSide;
+    for (int left = 0; left < kPageSide; ++left) lowest = std::min(lowest, floors[left]);
     if (lowest + height > kPageSide) {
       refused_[width] = kPageSide - lowest + 1;
       return false;
     }
-    std::fill_n(&skyline_[place], width, lowest + height);
+    std::fill_n(&skyline_[std::ranges::find(floors, lowest) - floors.begin()], width, lowest + height);
     return true;
   }
 
  private:
-  std::array<int, kPageSide> skyline_{};
+  using Skyline = std::array<uint8_t, kPageSide + kPageSide / 2>;  ///< With room to read past the edge.
+
+  Skyline skyline_{};
   std::vector<int> refused_ = std::vector<int>(kPageSide, kPageSide + 1);  ///< Per width, a height that no longer fits.
 };
 
@@ -45,9 +51,11 @@ bool getsLightmap(const Texinfo& texinfo, const World& world) {
 }  // namespace
 
 int countLightmapPages(const World& world) {
+  std::vector<bool> isLit;
+  for (const Texinfo& texinfo : world.texinfos) isLit.push_back(getsLightmap(texinfo, world));
   std::vector<Page> pages;
   for (const World::Face& face : world.faces) {
-    if (!getsLightmap(world.texinfos[face.texinfo], world)) continue;
+    if (!isLit[face.texinfo]) continue;
     const auto take = [&](Page& page) { return page.take(face.luxelSpan[0] + 1, face.luxelSpan[1] + 1); };
     if (std::ranges::none_of(pages, take)) take(pages.emplace_back());
   }

@@ -194,7 +194,9 @@ BuildReport buildMap(const BuildOptions& options, Runner& runner, const ReportLi
     if (options.install && !fs::is_directory(*options.install))
       throw MapError("cannot-write", "--install takes a folder, and this is none", {options.install->string()});
     if (options.remembers) job.memory = Memory(options.besideOutput(".mapc"), options.reuses);
-    options.hasNoSource() ? rebuildWithoutSource(job) : options.redo.any() ? rebuildParts(job) : buildWhole(job);
+    runner.execute([&] {
+      options.hasNoSource() ? rebuildWithoutSource(job) : options.redo.any() ? rebuildParts(job) : buildWhole(job);
+    });
     job.report.outcome = Outcome::Built;
   } catch (const BuildStopped& stop) {
     job.report.outcome = stop.outcome;

@@ -65,13 +65,12 @@ Tree sealedWorldTree(const Level& level, ModelPolygons& polygons, const Tree& dr
   std::ranges::move(solidHints, std::back_inserter(polygons.hints));
 
   const std::vector<Polygon> hints = hintsAt(0, level, polygons);
-  Tree tree = buildTree({polygons.structural, hints, worldBrushes(level), insideTestOf(draft, interior),
-                         rules.isAllInTree ? TreeGoal::FewFaces : TreeGoal::TightVisibility});
+  const TreeGoal goal = rules.isAllInTree ? TreeGoal::FewFaces : TreeGoal::TightVisibility;
+  Tree tree = buildTree({polygons.structural, hints, worldBrushes(level), insideTestOf(draft, interior), goal});
   if (const std::optional<double> fog = visRadiusOf(level.entities); fog && !rules.isAllInTree)
     halveLeavesLongerThan(std::max(*fog / 2, 1024.0), tree);
-  rules.isAllInTree ? halveLongLeaves(tree, polygons.structural)
-                    : cutLeavesBySight(tree, polygons.structural, makePortals(tree, kNarrowestOpening));
-  doorways = numberAreas(tree, worldBrushes(level));
+  cutLeavesBySight(tree, polygons.structural, makePortals(tree, kNarrowestOpening), goal);
+  if (!rules.isAllInTree) doorways = numberAreas(tree, worldBrushes(level));
   numberClusters(tree, level.directives);
   if (!rules.isAllInTree) return tree;
 

@@ -4,6 +4,7 @@
 
 #include "geometry/tolerances.h"
 #include "portals/leaf_graph.h"
+#include "support/parallel.h"
 
 namespace mapc {
 namespace {
@@ -49,7 +50,7 @@ Interior floodInterior(const Tree& tree, const std::vector<Occupant>& occupants,
 }
 
 void keepPolygonsFacing(const Interior& interior, const Tree& tree, std::vector<Polygon>& polygons) {
-  std::erase_if(polygons, [&](const Polygon& polygon) {
+  eraseInParallel(polygons, [&](const Polygon& polygon) {
     const Vec3& normal = polygon.side->plane.normal;
     if (width(polygon.winding) >= kVertexDistance && interior.isInside[tree.leafBefore(polygon.winding, normal)])
       return false;

@@ -3,75 +3,97 @@
 
 #include "portals/portals.h"
 
-#include <numeric>
+#include <tbb/parallel_invoke.h>
 
-#include "geometry/tolerances.h"
+#include "geometry/walls.h"
 #include "support/indices.h"
 
 namespace mapc {
 namespace {
 
+/// Below this many levels, a subtree is not worth a task.
+constexpr int kLevelsOfTasks = 12;
+constexpr int kFewestNodesForTasks = 256;
+
 class PortalMaker {
  public:
   PortalMaker(const Tree& tree, double narrowest) : tree_(tree), narrowest_(narrowest) {}
 
-  std::vector<Portal> make() && {
+  [[nodiscard]] std::vector<Portal> make() const {
+    std::vector<Portal> portals;
     const Polytope box(tree_.bounds);
     for (const Polytope::Facet& wall : box.facets()) {
-      walls_.push_back(wall.plane);
-      drop(tree_.root, wall.winding, -wall.plane.normal,
-           [&](int leaf, Winding piece) { add(wall.plane, std::move(piece), kVoid, leaf); });
+      drop(tree_.root, wall.winding, -wall.plane.normal, [&](int leaf, Winding piece) {
+        add({wall.plane, std::move(piece), {kVoid, leaf}}, portals);
+      });
     }
-    visit(tree_.root);
-    return std::move(portals_);
+    Walls walls{tree_.bounds};
+    visit(tree_.root, walls, countOf(tree_.nodes) < kFewestNodesForTasks ? 0 : kLevelsOfTasks, portals);
+    return portals;
   }
 
  private:
-  void visit(TreeRef at) {
+  /// `walls` are those of the node's cell, and are left as they were.
+  void visit(TreeRef at, Walls& walls, int levelsOfTasks, std::vector<Portal>& portals) const {
     if (at.isLeaf()) return;
     const Tree::Node& node = tree_.nodes[at.index()];
     if (!isSolid(node.children[kFront]) && !isSolid(node.children[kBack])) {
-      Winding section = windingOf(node.plane);
-      // The nearest walls cut the most, which leaves the others nothing to do.
-      for (size_t wall = walls_.size(); wall-- > 0;) keepBehind(section, walls_[wall]);
-      drop(node.children[kFront], std::move(section), node.plane.normal, [&](int front, Winding piece) {
-        drop(node.children[kBack], std::move(piece), -node.plane.normal,
-             [&](int back, Winding shared) { add(node.plane, std::move(shared), front, back); });
+      drop(node.children[kFront], walls.section(node.plane), node.plane.normal, [&](int front, Winding piece) {
+        drop(node.children[kBack], std::move(piece), -node.plane.normal, [&](int back, Winding shared) {
+          add({node.plane, std::move(shared), {front, back}}, portals);
+        });
       });
     }
-    for (const int side : {kFront, kBack}) {
-      walls_.push_back(side == kFront ? node.plane.flipped() : node.plane);
-      visit(node.children[side]);
-      walls_.pop_back();
+    const bool forks = !node.children[kFront].isLeaf() && !node.children[kBack].isLeaf();
+    const auto visitSide = [&](int side, Walls& own, std::vector<Portal>& found) {
+      if (node.children[side].isLeaf()) return;
+      const auto [box, slanted] = std::pair(own.box, own.slanted.size());
+      own.add(side == kFront ? node.plane.flipped() : node.plane);
+      visit(node.children[side], own, levelsOfTasks - (forks ? 1 : 0), found);
+      own.box = box;
+      own.slanted.resize(slanted);
+    };
+    if (!forks || levelsOfTasks <= 0) {
+      for (const int side : {kFront, kBack}) visitSide(side, walls, portals);
+      return;
     }
+    Walls copy = walls;
+    std::vector<Portal> behind;
+    tbb::parallel_invoke([&] { visitSide(kFront, walls, portals); }, [&] { visitSide(kBack, copy, behind); });
+    std::ranges::move(behind, std::back_inserter(portals));
   }
 
   [[nodiscard]] bool isSolid(TreeRef at) const { return at.isLeaf() && tree_.leaves[at.index()].isSolid(); }
 
   /// Cuts a boundary into the open leaves that lie in `direction` from it. Unlike a surface, a boundary is
   /// followed exactly: a thin leaf must keep its portals.
-  void drop(TreeRef at, Winding winding, const Vec3& direction, const Tree::PieceVisitor& visitor) const {
-    if (winding.empty() || isSolid(at)) return;
-    if (at.isLeaf()) {
-      visitor(at.index(), std::move(winding));
-      return;
+  template <class Visitor>
+  void drop(TreeRef at, Winding winding, const Vec3& direction, const Visitor& visitor) const {
+    if (winding.empty()) return;
+    while (!at.isLeaf()) {
+      const Tree::Node& node = tree_.nodes[at.index()];
+      const auto [least, greatest] = distancesTo(node.plane, winding);
+      if (std::max(-least, greatest) <= kOnPlane) {
+        at = node.children[direction.dot(node.plane.normal) > 0 ? kFront : kBack];
+      } else if (std::min(-least, greatest) <= kOnPlane) {
+        at = node.children[greatest > kOnPlane ? kFront : kBack];
+      } else {
+        SplitWinding parts = split(std::move(winding), node.plane);
+        drop(node.children[kFront], std::move(parts.front), direction, visitor);
+        winding = std::move(parts.back);
+        at = node.children[kBack];
+      }
     }
-    const Tree::Node& node = tree_.nodes[at.index()];
-    const bool flip = direction.dot(node.plane.normal) > 0;  // so that a winding on the plane goes in `direction`
-    SplitWinding parts = split(std::move(winding), flip ? node.plane.flipped() : node.plane);
-    drop(node.children[kFront], std::move(flip ? parts.back : parts.front), direction, visitor);
-    drop(node.children[kBack], std::move(flip ? parts.front : parts.back), direction, visitor);
+    if (!isSolid(at)) visitor(at.index(), std::move(winding));
   }
 
-  void add(const Plane& plane, Winding winding, int front, int back) {
-    keepCorners(winding);
-    if (width(winding) >= narrowest_) portals_.push_back({plane, std::move(winding), {front, back}});
+  void add(Portal portal, std::vector<Portal>& portals) const {
+    keepCorners(portal.winding);
+    if (width(portal.winding) >= narrowest_) portals.push_back(std::move(portal));
   }
 
   const Tree& tree_;
   double narrowest_;
-  std::vector<Plane> walls_;  ///< Of the cell being visited, facing out.
-  std::vector<Portal> portals_;
 };
 
 /// Turns each subtree that is all one cluster, or all in none, into a leaf, so that detail makes no portals.

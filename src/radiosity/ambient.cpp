@@ -139,11 +139,10 @@ void lendToEmptyLeaves(const Tree& tree, std::vector<Range>& leafAmbient) {
     if (leafAmbient[leaf].count > 0) continue;
     const Vec3 middle = tree.leaves[leaf].bounds.center();
     // Leaves with close numbers are close in space, so the last lender rules most others out.
-    double least = boxes[lender].isEmpty() ? std::numeric_limits<double>::infinity()
-                                           : boxes[lender].squaredExteriorDistance(middle);
-    lenders.forEach(
-        [&](const Bounds& box) { return box.squaredExteriorDistance(middle) < least; },
-        [&](int other) { std::tie(least, lender) = std::pair(boxes[other].squaredExteriorDistance(middle), other); });
+    double least = boxes[lender].isEmpty() ? kWorldExtent : boxes[lender].exteriorDistance(middle);
+    lenders.forEachTouching(grown(Bounds(middle), least), [&](int other) {
+      std::tie(least, lender) = std::min(std::pair(least, lender), {boxes[other].exteriorDistance(middle), other});
+    });
     leafAmbient[leaf].first = lender;
   }
 }

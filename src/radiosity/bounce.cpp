@@ -1,5 +1,8 @@
 #include "radiosity/bounce.h"
 
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
+
 #include <utility>
 
 namespace mapc {
@@ -56,13 +59,18 @@ std::vector<Indirect> bounceLight(const LitScene& scene, const Patches& patches,
     // Later bounces are faint and smooth, so each makes do with a quarter of the rays.
     const int rays = bounce <= 1 ? transfers.rays() : transfers.rays() / 4;
     if (bounce > 0) transfers.gather(fresh, {bounce * rays % transfers.rays(), rays}, received, runner);
-    Eigen::Array3d power = Eigen::Array3d::Zero();
-    for (size_t i = 0; i < count; ++i) {
-      const Patch& patch = patches.all()[i];
-      const Rgb reflectivity = patch.reflectivity * static_cast<float>(reflects[patch.receiver + 1]);
-      total[i] += fresh[i] = received[i] * Indirect(reflectivity[0], reflectivity[1], reflectivity[2], 0);
-      power += fresh[i].head<3>().cast<double>() * patch.area;
-    }
+    const auto reflect = [&](const tbb::blocked_range<size_t>& run, Eigen::Array3d power) {
+      for (size_t i = run.begin(); i < run.end(); ++i) {
+        const Patch& patch = patches.all()[i];
+        const Rgb reflectivity = patch.reflectivity * static_cast<float>(reflects[patch.receiver + 1]);
+        total[i] += fresh[i] = received[i] * Indirect(reflectivity[0], reflectivity[1], reflectivity[2], 0);
+        power += fresh[i].head<3>().cast<double>() * patch.area;
+      }
+      return power;
+    };
+    const Eigen::Array3d power = tbb::parallel_deterministic_reduce(
+        tbb::blocked_range<size_t>(0, count, 2048), Eigen::Array3d(0, 0, 0), reflect,
+        [](const Eigen::Array3d& a, const Eigen::Array3d& b) { return (a + b).eval(); });
     if (convergence.add(power) && !bounces) break;
   }
   for (size_t i = 0; i < count && !bounces; ++i) total[i] += fresh[i] * convergence.rest();

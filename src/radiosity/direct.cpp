@@ -1,5 +1,7 @@
 #include "radiosity/direct.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "geometry/polytope.h"
@@ -237,6 +239,28 @@ DirectLight::DirectLight(const LitScene& scene, std::span<const Light> lights, L
   if ((scene.world.leaves.back().flags & World::Leaf::kRadialVis) != 0)
     std::ranges::fill(seesSky_, ~BitMatrix::Word{0});
   for (const int cluster : scene.skyClusters) addBits(seesSky_, scene.world.visibility.pvs[cluster]);
+
+  const std::vector<const Light*>& added = lightsThat(Light::Blend::Add);
+  addedTo_ = BitMatrix(scene.world.visibility.pvs.rows(), countOf(added));
+  // A word of lights at a time, so that no two threads write to one.
+  tbb::parallel_for(0, countOf(added), 64, [&](int first) {
+    for (int cluster = 0; cluster < addedTo_.rows(); ++cluster) {
+      for (int light = first; light < std::min(first + 64, countOf(added)); ++light) {
+        if (reaches(*added[light], cluster)) setBit(addedTo_[cluster], light);
+      }
+    }
+  });
+}
+
+std::vector<const Light*> DirectLight::lightsAddedTo(std::span<const int> clusters) const {
+  const std::vector<const Light*>& added = lightsThat(Light::Blend::Add);
+  if (clusters.empty()) return {};
+  if (addedTo_.rows() == 0) return added;
+  std::vector<BitMatrix::Word> any(BitMatrix::wordsFor(countOf(added)));
+  for (const int cluster : clusters) addBits(any, addedTo_[cluster]);
+  std::vector<const Light*> found;
+  forEachBit(any, [&](int light) { found.push_back(added[light]); });
+  return found;
 }
 
 bool DirectLight::sees(int from, int cluster) const {
@@ -258,13 +282,12 @@ bool DirectLight::mayLight(const Light& light, const Receiver& receiver, std::sp
 
 std::vector<const Light*> DirectLight::lightsInto(const Bounds& box) const {
   std::vector<int> clusters;
-  for (const int leaf : scene_.tree.leavesTouching(Polytope(grown(box, kSampleLift)))) {
+  for (const int leaf : scene_.tree.leavesTouching(Wireframe(grown(box, kSampleLift)))) {
     if (const int cluster = scene_.tree.leaves[leaf].cluster; cluster >= 0) clusters.push_back(cluster);
   }
-  std::vector<const Light*> found;
-  std::ranges::copy_if(lightsThat(Light::Blend::Add), std::back_inserter(found), [&](const Light* light) {
-    return light->kind != Light::Kind::Sky && weightBound(*light, box) * light->peak() > kFaintest &&
-           std::ranges::any_of(clusters, [&](int cluster) { return reaches(*light, cluster); });
+  std::vector<const Light*> found = lightsAddedTo(clusters);
+  std::erase_if(found, [&](const Light* light) {
+    return light->kind == Light::Kind::Sky || !(weightBound(*light, box) * light->peak() > kFaintest);
   });
   return found;
 }
@@ -272,7 +295,8 @@ std::vector<const Light*> DirectLight::lightsInto(const Bounds& box) const {
 Lightmaps DirectLight::onto(const Receiver& receiver, const LuxelSamples& samples, Light::Blend blend,
                             const LightTally& tally) const {
   FaceLighter lighter(scene_, receiver, samples, softening_, tally);
-  for (const Light* light : lightsThat(blend)) {
+  const bool isListed = blend == Light::Blend::Add && !receiver.seesAll;
+  for (const Light* light : isListed ? lightsAddedTo(receiver.clusters) : lightsThat(blend)) {
     if (mayLight(*light, receiver)) lighter.add(*light);
   }
   if (blend != Light::Blend::Add) return std::move(lighter).finish();

@@ -64,12 +64,15 @@ class DirectLight {
     return byBlend_.at(static_cast<size_t>(blend));
   }
   [[nodiscard]] bool sees(int from, int cluster) const;
+  /// Of the lights that add, those that may shine into any of the clusters.
+  [[nodiscard]] std::vector<const Light*> lightsAddedTo(std::span<const int> clusters) const;
 
   const LitScene& scene_;
   std::array<std::vector<const Light*>, 3> byBlend_;
   LightTree merged_;
   Softening softening_;
   std::vector<BitMatrix::Word> seesSky_;
+  BitMatrix addedTo_;  ///< Per cluster, those of the lights that add for which reaches() holds.
 };
 
 }  // namespace mapc

@@ -4,17 +4,41 @@
 
 #include "radiosity/face_lamps.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <numeric>
 
 #include "radiosity/shine.h"
 #include "support/hash.h"
+#include "support/parallel.h"
 
 namespace mapc {
 namespace {
 
 /// When patches are grouped, facing at right angles counts as being about this far apart.
 constexpr float kNormalSpread = 192;
+
+/// A patch's position and normal as one point.
+using Place = Eigen::Matrix<float, 6, 1>;
+
+struct PlacedPatch {
+  Place place;
+  int patch;
+};
+
+/// Orders the patches so that each run of a packet's length is compact.
+void arrange(std::span<PlacedPatch> patches) {
+  if (patches.size() <= kPacketSize) return;
+  Eigen::AlignedBox<float, 6> box;
+  for (const PlacedPatch& patch : patches) box.extend(patch.place);
+  int axis = 0;
+  box.sizes().maxCoeff(&axis);
+  const int half = (countOf(patches) / kPacketSize + 1) / 2 * kPacketSize;
+  std::ranges::nth_element(patches, patches.begin() + half, {},
+                           [&](const PlacedPatch& each) { return std::pair(each.place[axis], each.patch); });
+  tbb::parallel_invoke([&] { arrange(patches.first(half)); }, [&] { arrange(patches.subspan(half)); });
+}
 
 /// The share of a lightmap's rectangle that has light. The mean light is taken over all of it.
 float litShareOf(const Receiver& receiver, const LuxelSamples& samples) {
@@ -44,47 +68,34 @@ struct FaceLamps::Lit {
 
 FaceLamps::FaceLamps(const LitScene& scene, const Patches& patches, std::span<const LuxelSamples> samples,
                      int lampsPerPatch)
-    : scene_(scene), patches_(patches), lampsPerPatch_(lampsPerPatch), order_(patches.all().size()) {
-  for (size_t i = 0; i < scene.receivers.size(); ++i) {
+    : scene_(scene), patches_(patches), lampsPerPatch_(lampsPerPatch) {
+  faces_ = mapInParallel(scene.receivers.size(), [&](int i) {
     const Receiver& receiver = scene.receivers[i];
     const Vec3f middle = centre(receiver.winding).cast<float>() + kSampleLift * receiver.normal;
     const std::vector<float>& occlusion = samples[i].occlusion;
     const float mean = std::reduce(occlusion.begin(), occlusion.end()) / static_cast<float>(receiver.luxelCount());
-    faces_.push_back(
-        {middle, scene.world.visibility.empty() ? kNoCluster : scene.clusterLitFrom(middle),
-         scene.isBuried(middle) ? 0 : static_cast<float>(area(receiver.winding)) * litShareOf(receiver, samples[i]),
-         scene.plan.dirt.bounce.shareAt(mean)});
-  }
-  std::iota(order_.begin(), order_.end(), 0);
-  const auto receptionOf = [&](int patch) { return scene.receivers[patches.all()[patch].receiver].rules->reception; };
-  std::erase_if(order_, [&](int patch) { return (receptionOf(patch).channels & kMainChannel) == 0; });
-  const auto oneSided =
-      std::stable_partition(order_.begin(), order_.end(), [&](int patch) { return receptionOf(patch).isTwoSided; });
-  divide({order_.begin(), oneSided});
-  divide({oneSided, order_.end()});
-}
-
-void FaceLamps::divide(std::span<int> patches) {
-  if (patches.size() <= kPacketSize) {
-    if (!patches.empty()) groups_.emplace_back(patches);
-    return;
-  }
-  using Place = Eigen::Matrix<float, 6, 1>;
-  const auto placeOfPatch = [&](int index) {
-    const Patch& patch = patches_.all()[index];
-    return (Place() << patch.position, kNormalSpread * patch.normal).finished();
-  };
-  Eigen::AlignedBox<float, 6> box;
-  for (const int patch : patches) box.extend(placeOfPatch(patch));
-  int axis = 0;
-  box.sizes().maxCoeff(&axis);
-  const int half = (countOf(patches) / kPacketSize + 1) / 2 * kPacketSize;
-  std::ranges::nth_element(patches, patches.begin() + half, {}, [&](int index) {
-    const Patch& patch = patches_.all()[index];
-    return std::pair(axis < 3 ? patch.position[axis] : patch.normal[axis - 3], index);
+    return Face{
+        middle, scene.world.visibility.empty() ? kNoCluster : scene.clusterLitFrom(middle),
+        scene.isBuried(middle) ? 0 : static_cast<float>(area(receiver.winding)) * litShareOf(receiver, samples[i]),
+        scene.plan.dirt.bounce.shareAt(mean)};
   });
-  divide(patches.first(half));
-  divide(patches.subspan(half));
+  order_.reserve(patches.all().size());
+  for (const bool isTwoSided : {true, false}) {
+    std::vector<PlacedPatch> placed = gatherInParallel<PlacedPatch>(scene.receivers.size(), [&](int i, auto& found) {
+      const Reception& reception = scene.receivers[i].rules->reception;
+      if ((reception.channels & kMainChannel) == 0 || reception.isTwoSided != isTwoSided) return;
+      const Range own = patches.gridOf(i).patches;
+      for (int index = own.first; index < own.end(); ++index) {
+        const Patch& patch = patches.all()[index];
+        found.push_back({(Place() << patch.position, kNormalSpread * patch.normal).finished(), index});
+      }
+    });
+    arrange(placed);
+    for (int i = 0; i < countOf(placed); ++i) {
+      if (i % kPacketSize == 0) groups_.push_back({countOf(order_), std::min(kPacketSize, countOf(placed) - i)});
+      order_.push_back(placed[i].patch);
+    }
+  }
 }
 
 Rgb FaceLamps::meanOn(int receiver, std::span<const Rgb> perPatch) const {
@@ -117,7 +128,7 @@ void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const
   using Lanes = Eigen::Array<float, kPacketSize, 1>;
   const FaceLampBounce& rules = *scene_.plan.faceLamps;
   const BitMatrix& pvs = scene_.world.visibility.pvs;
-  const std::span<const int> members = groups_[group];
+  const std::span<const int> members = groups_[group].of(order_);
   SampleBlock block;
   Eigen::AlignedBox3f box;
   std::vector<BitMatrix::Word> seen(BitMatrix::wordsFor(pvs.rows()));
@@ -191,8 +202,11 @@ std::vector<PatchLight> FaceLamps::bounce(std::vector<Rgb> means, int bounces, R
     if (std::ranges::all_of(lit.byCluster, [](const auto& lamps) { return lamps.empty(); })) break;
     runner.forEach("bounce", countOf(groups_), [&](int group) { gather(group, lit, received); },
                    {1.0 * bounce / bounces, (bounce + 1.0) / bounces});
-    for (size_t i = 0; i < light.size(); ++i) light[i].flat.head<3>() += received[i];
-    for (int i = 0; i < countOf(means); ++i) means[i] = faces_[i].clean * meanOn(i, received);
+    runner.forEach("", countOf(means), [&](int i) {
+      const Range own = patches_.gridOf(i).patches;
+      for (int patch = own.first; patch < own.end(); ++patch) light[patch].flat.head<3>() += received[patch];
+      means[i] = faces_[i].clean * meanOn(i, received);
+    });
   }
   return light;
 }

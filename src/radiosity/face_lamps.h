@@ -20,7 +20,6 @@ class FaceLamps {
   /// The lamps that are lit, by cluster.
   struct Lit;
 
-  void divide(std::span<int> patches);
   [[nodiscard]] Lit lampsLitBy(std::span<const Rgb> means) const;
   [[nodiscard]] Rgb meanOn(int receiver, std::span<const Rgb> perPatch) const;
   void gather(int group, const Lit& lit, std::span<Rgb> received) const;
@@ -37,7 +36,7 @@ class FaceLamps {
   int lampsPerPatch_;
   std::vector<Face> faces_;
   std::vector<int> order_;
-  std::vector<std::span<const int>> groups_;  ///< In order_: a packet of patches each.
+  std::vector<Range> groups_;  ///< In order_: a packet of patches each.
 };
 
 }  // namespace mapc

@@ -15,21 +15,28 @@ Patches::Patches(const LitScene& scene, std::span<const LuxelSamples> samples, i
   std::vector<PatchLayout> found(scene.receivers.size());
   runner.forEach("patches", countOf(found), [&](int i) { found[i] = layPatches(scene, i, samples[i], sideOf(i)); });
 
+  Range cellRun;
+  Range patchRun;
+  grids_.reserve(found.size());
   for (size_t i = 0; i < found.size(); ++i) {
     const Receiver& receiver = scene.receivers[i];
     const CellCounts cells = found[i].cells;
     const Vec2f perLuxel = Eigen::Array2i(cells[0], cells[1]).cast<float>() /
                            Eigen::Array2i(receiver.width - 1, receiver.height - 1).max(1).cast<float>();
-    grids_.push_back({cells,
-                      perLuxel,
-                      found[i].isByLuxel,
-                      countOf(patchOfCell_),
-                      {countOf(patches_), countOf(found[i].patches)},
-                      sideOf(i),
-                      std::move(found[i].walls)});
-    for (const int patch : found[i].patchOfCell) patchOfCell_.push_back(patch < 0 ? -1 : countOf(patches_) + patch);
-    patches_.insert(patches_.end(), found[i].patches.begin(), found[i].patches.end());
+    cellRun = {cellRun.end(), countOf(found[i].patchOfCell)};
+    patchRun = {patchRun.end(), countOf(found[i].patches)};
+    grids_.push_back(
+        {cells, perLuxel, found[i].isByLuxel, cellRun.first, patchRun, sideOf(i), std::move(found[i].walls)});
   }
+  patchOfCell_.resize(cellRun.end());
+  patches_.resize(patchRun.end());
+  runner.forEach("", countOf(found), [&](int i) {
+    const PatchLayout own = std::move(found[i]);
+    const int first = grids_[i].patches.first;
+    std::ranges::transform(own.patchOfCell, patchOfCell_.begin() + grids_[i].firstCell,
+                           [&](int patch) { return patch < 0 ? -1 : first + patch; });
+    std::ranges::copy(own.patches, patches_.begin() + first);
+  });
   firstOnProps_ = countOf(patches_);
   addProps(8 * static_cast<float>(luxelsPerSide), runner);
   std::ranges::replace(patchOfCell_, -1, black());

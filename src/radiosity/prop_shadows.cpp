@@ -69,9 +69,7 @@ PropShadows::PropShadows(const LightPlan& plan, int tag, RayScene& rays, Screens
 }
 
 bool PropShadows::touches(const Bounds& box) const {
-  bool found = false;
-  boxes_.forEach([&](const Bounds& other) { return !found && other.intersects(box); }, [&](int) { found = true; });
-  return found;
+  return boxes_.anyTouching(box, [](int) { return true; });
 }
 
 int PropShadows::ownerOf(int triangle) const {

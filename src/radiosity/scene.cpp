@@ -3,11 +3,15 @@
 
 #include "radiosity/scene.h"
 
+#include <tbb/parallel_for_each.h>
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 
 #include "geometry/tolerances.h"
 #include "radiosity/smooth_normals.h"
 #include "radiosity/solid_cells.h"
+#include "support/parallel.h"
 #include "world/texels.h"
 
 namespace mapc {
@@ -72,19 +76,9 @@ LitScene::LitScene(const World& source, const LightPlan& lightPlan)
     world.brushes.empty() ? addCells(model, plan.models[model], boxes) : addBrushes(model, boxes);
   }
   for (const ModelCopy& copy : plan.modelCopies) addCells(copy.shadow.model, copy.rules, boxes);
-  brushTree_ = BoundsTree(boxes);
+  brushTree_ = BoundsTree(std::exchange(boxes, {}));
 
-  const std::vector<Vec3f> normals = cornerNormalsOf(world, plan);
-  std::vector<int> firstCorners{0};
-  for (const World::Face& face : world.faces) firstCorners.push_back(firstCorners.back() + face.edges.count);
-  receivers.reserve(world.faces.size());
-  for (int model = 0; model < countOf(world.models); ++model) {
-    const Range faces = world.models[model].faces;
-    for (int face = faces.first; face < faces.end(); ++face) {
-      const Range corners{firstCorners[face], world.faces[face].edges.count};
-      if (corners.count >= 3) addFace(face, model, corners.of(normals));
-    }
-  }
+  addFaces();
   for (int front = 0, fronts = countOf(receivers); front < fronts; ++front) {
     if ((receivers[front].rules->translucency == 0).all()) continue;
     receivers[front].twin = countOf(receivers);
@@ -93,17 +87,16 @@ LitScene::LitScene(const World& source, const LightPlan& lightPlan)
   for (const ModelCopy& copy : plan.modelCopies) addCopy(copy);
   if (!plan.props.empty()) {
     if (plan.listsLights) bareRays_.copy(rays);
-    bareRays_.commit();
+
     props = PropShadows(plan, kBlack, rays, screens);
   }
   findSkyboxes();
-  rays.commit();
-  screens.commit();
-  findClusters();
-
-  boxes.clear();
   for (const Receiver& receiver : receivers) boxes.push_back(receiver.bounds);
-  receiverTree_ = BoundsTree(boxes);
+  tbb::parallel_invoke([&] { rays.commit(); }, [&] { screens.commit(); }, [&] { findClusters(); },
+                       [&] { receiverTree_ = BoundsTree(std::move(boxes)); },
+                       [&] {
+                         if (!plan.props.empty()) bareRays_.commit();
+                       });
 }
 
 void LitScene::addSolid(std::span<const Plane> planes, const Bounds& bounds, bool isCell, std::vector<Bounds>& boxes) {
@@ -125,10 +118,17 @@ void LitScene::addHiddenSide(Winding side, const Vec3& normal, int tag) {
 }
 
 void LitScene::addBrushes(int model, std::vector<Bounds>& boxes) {
-  for (const int index : world.brushesOf(world.models[model])) {
-    const World::Brush& brush = world.brushes[index];
-    if (!hasAny(brush.contents, Contents::CastsShadow)) continue;
+  struct Solid {
     std::vector<Plane> planes;
+    Bounds bounds;
+    std::vector<Polytope::Facet> hidden;
+  };
+  const std::vector<int> brushes = world.brushesOf(world.models[model]);
+  std::vector<Solid> solids = mapInParallel(brushes.size(), [&](int index) {
+    const World::Brush& brush = world.brushes[brushes[index]];
+    Solid solid;
+    if (!hasAny(brush.contents, Contents::CastsShadow)) return solid;
+    std::vector<Plane>& planes = solid.planes;
     std::vector<bool> isDrawn;
     for (const World::BrushSide& side : brush.sides.of(world.brushSides)) {
       if (side.bevel) continue;
@@ -136,55 +136,91 @@ void LitScene::addBrushes(int model, std::vector<Bounds>& boxes) {
       isDrawn.push_back(!hasAny(world.texinfos[side.texinfo].flags, SurfaceFlags::NoDraw));
     }
 
-    Bounds bounds;
     std::vector<Winding> facets = facetsOf(planes);
     for (size_t i = 0; i < planes.size(); ++i) {
-      bounds.extend(boundsOf(facets[i]));
+      solid.bounds.extend(boundsOf(facets[i]));
       if (isDrawn[i]) continue;
       bool isExposed = false;
       tree.forEachLeafFacing(facets[i], planes[i].normal,
                              [&](int leaf, const Winding&) { isExposed |= !tree.leaves[leaf].isSolid(); });
-      if (isExposed) addHiddenSide(std::move(facets[i]), planes[i].normal, kBlack);
+      if (isExposed) solid.hidden.push_back({planes[i], std::move(facets[i])});
     }
-    addSolid(planes, bounds, false, boxes);
+    return solid;
+  });
+  for (Solid& solid : solids) {
+    for (auto& [plane, winding] : solid.hidden) addHiddenSide(std::move(winding), plane.normal, kBlack);
+    if (!solid.planes.empty()) addSolid(solid.planes, solid.bounds, false, boxes);
   }
 }
 
 void LitScene::addCells(int model, const ModelRules& rules, std::vector<Bounds>& boxes) {
-  std::optional<HiddenSides> hidden;
-  if (rules.hiddenSidesCast) hidden.emplace(world, tree, world.models[model]);
-  std::vector<Plane> planes;
-  forEachSolidCell(tree, world.models[model], [&](const Polytope& cell, bool isSkyCell) {
-    planes.clear();
-    for (const Polytope::Facet& side : cell.facets()) {
-      planes.push_back(side.plane.moved(rules.placement));
-      if (!hidden) continue;
-      hidden->forEachOn(side, [&](int leaf, Winding piece) {
-        addHiddenSide(moved(std::move(piece), rules.placement), planes.back().normal, isSkyCell ? kSky : kBlack);
-        if (isSkyCell && model == 0 && tree.leaves[leaf].cluster >= 0) skyClusters.push_back(tree.leaves[leaf].cluster);
-      });
+  const std::vector<SolidCell> cells = solidCellsOf(tree, world.models[model]);
+  if (rules.hiddenSidesCast) {
+    struct Piece {
+      Winding winding;
+      Vec3 normal;
+      int leaf;
+      bool isSky;
+    };
+    const HiddenSides hidden(world, tree, world.models[model]);
+    const auto addPieces = [&](int index, std::vector<Piece>& pieces) {
+      for (const Polytope::Facet& side : cells[index].shape.facets()) {
+        hidden.forEachOn(side, [&](int leaf, Winding piece) {
+          pieces.push_back({moved(std::move(piece), rules.placement), side.plane.moved(rules.placement).normal, leaf,
+                            cells[index].isSky});
+        });
+      }
+    };
+    for (Piece& piece : gatherInParallel<Piece>(cells.size(), addPieces)) {
+      addHiddenSide(std::move(piece.winding), piece.normal, piece.isSky ? kSky : kBlack);
+      const int cluster = tree.leaves[piece.leaf].cluster;
+      if (piece.isSky && model == 0 && cluster >= 0) skyClusters.push_back(cluster);
     }
-    if (!rules.buries) return;
-    addSolid(planes, cell.bounds().transformed(Eigen::Affine3d(rules.placement)), true, boxes);
+  }
+  if (!rules.buries) return;
+  std::vector<Plane> planes;
+  for (const SolidCell& cell : cells) {
+    planes.clear();
+    for (const Polytope::Facet& side : cell.shape.facets()) planes.push_back(side.plane.moved(rules.placement));
+    addSolid(planes, cell.shape.bounds().transformed(Eigen::Affine3d(rules.placement)), true, boxes);
     brushes_.back().isPorous = model != 0 && !rules.hiddenSidesCast;
-  });
+  }
 }
 
-void LitScene::addFace(int index, int model, std::span<const Vec3f> cornerNormals) {
+void LitScene::addFaces() {
+  const std::vector<Vec3f> normals = cornerNormalsOf(world, plan);
+  std::vector<int> firstCorners{0};
+  for (const World::Face& face : world.faces) firstCorners.push_back(firstCorners.back() + face.edges.count);
+  std::vector<std::pair<int, int>> drawn;  // faces, and their models
+  for (int model = 0; model < countOf(world.models); ++model) {
+    for (int face = world.models[model].faces.first; face < world.models[model].faces.end(); ++face) {
+      if (world.faces[face].edges.count >= 3) drawn.emplace_back(face, model);
+    }
+  }
+  const auto receives = [&](int face) {
+    const FaceRules& rules = plan.faces[face];
+    return world.texinfos[world.faces[face].texinfo].isLit() && (rules.keepsLightmap || rules.shadow.stopsBounce);
+  };
+  receivers = gatherInParallel<Receiver>(drawn.size(), [&](int index, std::vector<Receiver>& found) {
+    if (const int face = drawn[index].first; receives(face))
+      found.emplace_back(world, plan, face, Range{firstCorners[face], world.faces[face].edges.count}.of(normals));
+  });
+  int next = 0;
+  for (const auto& [face, model] : drawn) addFace(face, model, receives(face) ? next++ : -1);
+}
+
+void LitScene::addFace(int index, int model, int receiver) {
   const Eigen::Isometry3d& placement = plan.models[model].placement;
   const World::Face& face = world.faces[index];
   const Texinfo& texinfo = world.texinfos[face.texinfo];
-  Winding winding;
-  int tag = hasAny(texinfo.flags, SurfaceFlags::Sky) ? kSky - texinfo.texture : kBlack;
-  const FaceRules& rules = plan.faces[index];
-  if (texinfo.isLit() && (rules.keepsLightmap || rules.shadow.stopsBounce)) {
-    tag = countOf(receivers);
-    winding = receivers.emplace_back(world, plan, index, cornerNormals).winding;
+  const int tag = receiver >= 0 ? receiver : hasAny(texinfo.flags, SurfaceFlags::Sky) ? kSky - texinfo.texture : kBlack;
+  const Shadow& shadow = plan.faces[index].shadow;
+  if (face.displacement >= 0) {
+    addTerrain(face, shadow, tag);
   } else {
-    winding = moved(world.windingOf(face), placement);
+    addShadow(face, receiver >= 0 ? receivers[receiver].winding : moved(world.windingOf(face), placement), placement,
+              shadow, tag);
   }
-  face.displacement >= 0 ? addTerrain(face, rules.shadow, tag)
-                         : addShadow(face, std::move(winding), placement, rules.shadow, tag);
 }
 
 void LitScene::addTerrain(const World::Face& face, const Shadow& shadow, int tag) {
@@ -259,16 +295,16 @@ void LitScene::findClusters() {
       if (hasAny(world.texinfos[world.faces[face].texinfo].flags, SurfaceFlags::Sky)) skyClusters.push_back(cluster);
     }
   }
-  for (Receiver& receiver : receivers) {
+  tbb::parallel_for_each(receivers, [&](Receiver& receiver) {
     // The faces of brush entities, among others, are in none of the world's leaves.
     if (receiver.terrain != nullptr) {
-      for (const int leaf : tree.leavesTouching(Polytope(grown(receiver.bounds, kSampleLift)))) add(receiver, leaf);
+      for (const int leaf : tree.leavesTouching(Wireframe(grown(receiver.bounds, kSampleLift)))) add(receiver, leaf);
     } else if (receiver.clusters.empty()) {
       tree.forEachLeafFacing(receiver.winding, receiver.normal.cast<double>(),
                              [&](int leaf, const Winding&) { add(receiver, leaf); });
     }
     receiver.seesAll |= !receiver.rules->canBeBuried;
-  }
+  });
 }
 
 std::vector<const ShadowBrush*> LitScene::brushesTouching(const Bounds& box) const {
@@ -278,11 +314,7 @@ std::vector<const ShadowBrush*> LitScene::brushesTouching(const Bounds& box) con
 }
 
 bool LitScene::isBuried(const Vec3f& point) const {
-  const Vec3 exact = point.cast<double>();
-  bool buried = false;
-  brushTree_.forEach([&](const Bounds& box) { return !buried && box.contains(exact); },
-                     [&](int index) { buried = brushes_[index].buries(point); });
-  return buried;
+  return brushTree_.anyTouching(Bounds(point.cast<double>()), [&](int index) { return brushes_[index].buries(point); });
 }
 
 }  // namespace mapc

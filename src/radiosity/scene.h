@@ -102,7 +102,9 @@ class LitScene {
   void addCells(int model, const ModelRules& rules, std::vector<Bounds>& boxes);
   void addSolid(std::span<const Plane> planes, const Bounds& bounds, bool isCell, std::vector<Bounds>& boxes);
   void addHiddenSide(Winding side, const Vec3& normal, int tag);
-  void addFace(int index, int model, std::span<const Vec3f> cornerNormals);
+  void addFaces();
+  /// `receiver` is -1 where the face is none.
+  void addFace(int index, int model, int receiver);
   /// `winding` is where `placement` puts the face.
   void addShadow(const World::Face& face, Winding winding, const Eigen::Isometry3d& placement, const Shadow& shadow,
                  int tag);

@@ -1,5 +1,7 @@
 #include "radiosity/solid_cells.h"
 
+#include <deque>
+
 #include "geometry/tolerances.h"
 
 namespace mapc {
@@ -24,14 +26,15 @@ void subtract(Winding piece, const Polytope::Facet& face, std::vector<Winding>& 
 
 }  // namespace
 
-void forEachSolidCell(const Tree& tree, const World::Model& model,
-                      const std::function<void(const Polytope&, bool)>& visit) {
+std::vector<SolidCell> solidCellsOf(const Tree& tree, const World::Model& model) {
   const Bounds box(model.min.cast<double>(), model.max.cast<double>());
-  if (box.isEmpty() || model.root.isLeaf()) return;
+  if (box.isEmpty() || model.root.isLeaf()) return {};
+  std::deque<SolidCell> cells;  // which, unlike a vector, would not copy them as it grew
   tree.forEachLeafTouching(model.root, Polytope(grown(box, kRind)), [&](int index, const Polytope& cell) {
     const Tree::Leaf& leaf = tree.leaves[index];
-    if (!cell.empty() && isSolid(leaf)) visit(cell, hasAny(leaf.contents, Contents::Sky));
+    if (!cell.empty() && isSolid(leaf)) cells.push_back({cell, hasAny(leaf.contents, Contents::Sky)});
   });
+  return {std::make_move_iterator(cells.begin()), std::make_move_iterator(cells.end())};
 }
 
 HiddenSides::HiddenSides(const World& world, const Tree& tree, const World::Model& model)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "geometry/bounds_tree.h"
@@ -10,8 +9,12 @@
 // Each `tree` here may be any of the world's, since each lists the nodes of all.
 namespace mapc {
 
-void forEachSolidCell(const Tree& tree, const World::Model& model,
-                      const std::function<void(const Polytope& cell, bool isSky)>& visit);
+struct SolidCell {
+  Polytope shape;
+  bool isSky;
+};
+
+std::vector<SolidCell> solidCellsOf(const Tree& tree, const World::Model& model);
 
 /// Finds the surfaces of a model that have no face, as where it had a tool texture.
 class HiddenSides {

@@ -9,6 +9,8 @@
 
 #include "radiosity/transfers.h"
 
+#include <tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <numbers>
 
@@ -78,7 +80,7 @@ Transfers::Transfers(const LitScene& scene, const Patches& patches, int raysPerP
   runner.forEach("", countOf(order), [&](int i) {
     order[i] = {groupingKey(patches.all()[i], scene.clusterAt(patches.all()[i].position)), i};
   });
-  std::ranges::sort(order);
+  tbb::parallel_sort(order);
   for (const auto& [key, patch] : order) {
     if (groups_.empty() || groups_.back().count == kPacketSize) {
       // Each group is turned by an angle of its own, so that no pattern repeats.

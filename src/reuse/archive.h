@@ -69,7 +69,16 @@ class ArchiveWriter {
   [[nodiscard]] Digest digest() const { return digestOf({bytes_.data(), size_}); }
 
  private:
+  /// A key is wanted only for its digest, so once it is this long, its digest so far stands in for it.
+  static constexpr size_t kLongestKey = 1 << 15;
+
   void raw(const void* data, size_t count) {
+    if (sources_ != nullptr && size_ + count > kLongestKey) {
+      const std::array digests{digest(), digestOf({static_cast<const char*>(data), count})};
+      size_ = 0;
+      raw(&digests, sizeof(digests));
+      return;
+    }
     if (size_ + count > bytes_.size()) bytes_.resize(std::max(size_ + count + 4096, 3 * size_ / 2));
     if (count > 0) std::memcpy(&bytes_[size_], data, count);
     size_ += count;

@@ -2,8 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <functional>
-#include <string_view>
 
 namespace mapc {
 
@@ -17,13 +15,5 @@ constexpr uint64_t scramble(uint64_t key) {
 
 /// A number in [0, 1) that depends only on what is being sampled, never on which thread asks or when.
 constexpr float keyedRandom(uint64_t key) { return static_cast<float>(scramble(key) >> 40) * 0x1p-24F; }
-
-/// Hashes a key that has no padding by its bytes. Float keys must not hold -0, which equals 0.
-struct BytewiseHash {
-  template <class Key>
-  size_t operator()(const Key& key) const {
-    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(&key), sizeof(Key)});
-  }
-};
 
 }  // namespace mapc

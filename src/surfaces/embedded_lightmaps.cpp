@@ -7,10 +7,9 @@
 #include <cmath>
 #include <optional>
 #include <set>
-#include <unordered_map>
 
 #include "support/bytes.h"
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 #include "support/text.h"
 #include "world/luxel_blend.h"
 #include "world/luxel_extents.h"
@@ -152,7 +151,7 @@ Texture textureOf(Picture picture, const Texture& original) {
 
   Texture texture{original.name, original.reflectivity, picture.width, picture.height, {}, original.palette, true};
   for (size_t i = 0; i < palette.size(); ++i) overwrite<Colour>(texture.palette, 3 * i, palette[i]);
-  std::unordered_map<Colour, int, BytewiseHash> known;
+  BytewiseMap<Colour, int> known;
   const auto indexOf = [&](const Colour& colour) {
     const auto [entry, isNew] = known.try_emplace(colour);
     if (isNew) entry->second = nearestColour(palette, colour);

@@ -1,12 +1,14 @@
 #include "surfaces/faces.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 
 #include "geometry/tolerances.h"
+#include "support/parallel.h"
 #include "surfaces/lightmap_fit.h"
 
 namespace mapc {
@@ -55,10 +57,11 @@ void shareSkyTexinfos(const Level& level, std::vector<DraftFace>& faces) {
   }
 }
 
-std::vector<DraftFace> merged(std::span<DraftFace> alike) {
+std::vector<DraftFace> merged(std::span<DraftFace* const> alike) {
   std::vector<DraftFace> done;
   std::vector<Bounds> reaches;
-  for (DraftFace& face : alike) {
+  for (DraftFace* fragment : alike) {
+    DraftFace& face = *fragment;
     keepCorners(face.winding);
     if (face.winding.empty()) continue;
     Bounds bounds = boundsOf(face.winding);
@@ -114,7 +117,7 @@ void addLeavesRoundFences(DraftFace& face, const Tree& tree) {
     face.isBehindFence = true;
     std::vector<int> round;
     for (int reach = 2; round.empty() && reach <= 2048; reach *= 4) {
-      round = tree.leavesTouching(Polytope(grown(tree.leaves[fence].bounds, reach)));
+      round = tree.leavesTouching(Wireframe(grown(tree.leaves[fence].bounds, reach)));
       std::erase_if(round, isShut);
     }
     leaves.insert(round.begin(), round.end());
@@ -173,6 +176,42 @@ void checkLightmapSize(const Level& level, const Polygon& polygon, const Target&
   }
 }
 
+bool isDrawn(const Polygon& polygon, const Level& level) {
+  return !hasAny(level.flagsOf(*polygon.side), SurfaceFlags::NoDraw) && polygon.use != Polygon::Use::OnlySplits &&
+         !hasAny(level.brushes[polygon.brush].contents, Contents::AreaPortal);
+}
+
+void addFragments(const Polygon& polygon, const Level& level, const Tree& tree, const GeometryRules& rules,
+                  std::vector<DraftFace>& fragments) {
+  const Side& side = *polygon.side;
+  const Brush& brush = level.brushes[polygon.brush];
+  const auto faceOf = [&](Winding winding, const Plane& plane, int texinfo) {
+    return DraftFace{std::move(winding), plane, &side, texinfo, kOnNoNode, {polygon.brush}, brush.group, polygon.seam};
+  };
+  if (brush.isDetail() && !rules.isAllInTree) {
+    fragments.push_back(faceOf(polygon.winding, side.plane, side.texinfo));
+    return;
+  }
+  placeOnNodes(tree, tree.root, faceOf(polygon.winding, side.plane, side.texinfo), fragments);
+  if (side.innerTexinfo < 0 && (!brush.isMirrored || hasAny(level.flagsOf(side), SurfaceFlags::OneSided))) return;
+  placeOnNodes(tree, tree.root,
+               faceOf({polygon.winding.rbegin(), polygon.winding.rend()}, side.plane.flipped(),
+                      side.innerTexinfo >= 0 ? side.innerTexinfo : side.texinfo),
+               fragments);
+}
+
+/// The fragments that may merge with each other.
+std::vector<std::vector<DraftFace*>> groupsOf(std::vector<DraftFace>& fragments) {
+  auto order = mapInParallel(fragments.size(), [&](int index) { return std::pair(likeness(fragments[index]), index); });
+  tbb::parallel_sort(order);
+  std::vector<std::vector<DraftFace*>> groups;
+  for (size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || order[i].first != order[i - 1].first) groups.emplace_back();
+    groups.back().push_back(&fragments[order[i].second]);
+  }
+  return groups;
+}
+
 }  // namespace
 
 std::vector<DraftFace> cutFace(const DraftFace& face, const Plane& plane, const Tree& tree, const Target& target) {
@@ -182,55 +221,34 @@ std::vector<DraftFace> cutFace(const DraftFace& face, const Plane& plane, const 
 }
 
 std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygons, const Tree& tree,
-                                 const Target& target, Runner& runner) {
-  std::vector<DraftFace> fragments;
+                                 const Target& target) {
+  std::vector<const Polygon*> drawn;
   for (const auto* list : {&polygons.detail, &polygons.structural}) {
     for (const Polygon& polygon : *list) {
-      const Side& side = *polygon.side;
-      if (hasAny(level.flagsOf(side), SurfaceFlags::NoDraw) || polygon.use == Polygon::Use::OnlySplits) continue;
-      const Brush& brush = level.brushes[polygon.brush];
-      if (hasAny(brush.contents, Contents::AreaPortal)) continue;
+      if (!isDrawn(polygon, level)) continue;
       checkLightmapSize(level, polygon, target);
-      DraftFace face{polygon.winding, side.plane,      &side,       side.texinfo,
-                     kOnNoNode,       {polygon.brush}, brush.group, polygon.seam};
-      if (brush.isDetail() && !target.geometry.isAllInTree) {
-        fragments.push_back(std::move(face));
-        continue;
-      }
-      placeOnNodes(tree, tree.root, face, fragments);
-      if (side.innerTexinfo >= 0) {
-        face.texinfo = side.innerTexinfo;
-      } else if (!brush.isMirrored || hasAny(level.flagsOf(side), SurfaceFlags::OneSided)) {
-        continue;
-      }
-      std::ranges::reverse(face.winding);
-      face.plane = face.plane.flipped();
-      placeOnNodes(tree, tree.root, std::move(face), fragments);
+      drawn.push_back(&polygon);
     }
   }
+  std::vector<DraftFace> fragments =
+      gatherInParallel<DraftFace>(drawn.size(), [&](int index, std::vector<DraftFace>& found) {
+        addFragments(*drawn[index], level, tree, target.geometry, found);
+      });
   if (target.geometry.sharesSkyTexinfos) shareSkyTexinfos(level, fragments);
-  std::ranges::stable_sort(fragments, {}, likeness);
 
-  std::vector<std::span<DraftFace>> groups;
-  for (auto first = fragments.begin(); first != fragments.end();) {
-    const auto last =
-        std::find_if(first, fragments.end(), [&](const DraftFace& face) { return likeness(face) != likeness(*first); });
-    groups.emplace_back(first, last);
-    first = last;
-  }
-
-  std::vector<std::vector<DraftFace>> finished(groups.size());
-  runner.forEach("faces", countOf(groups), [&](int group) {
-    for (DraftFace& face : merged(groups[group])) {
-      const Texinfo& texinfo = level.texinfos[face.texinfo];
-      subdivide(std::move(face), texinfo, target, finished[group]);
-    }
-    keepSeen(finished[group], tree, target);
-  });
-
-  std::vector<DraftFace> faces;
-  for (std::vector<DraftFace>& group : finished) std::ranges::move(group, std::back_inserter(faces));
-  std::stable_partition(faces.begin(), faces.end(), [](const DraftFace& face) { return face.node == kOnNoNode; });
+  const std::vector<std::vector<DraftFace*>> groups = groupsOf(fragments);
+  std::vector<DraftFace> faces =
+      gatherInParallel<DraftFace>(groups.size(), [&](int group, std::vector<DraftFace>& found) {
+        std::vector<DraftFace> pieces;
+        for (DraftFace& face : merged(groups[group])) {
+          const Texinfo& texinfo = level.texinfos[face.texinfo];
+          subdivide(std::move(face), texinfo, target, pieces);
+        }
+        keepSeen(pieces, tree, target);
+        std::ranges::move(pieces, std::back_inserter(found));
+      });
+  const auto isOnNoNode = [](const DraftFace& face) { return face.node == kOnNoNode; };
+  if (!std::ranges::is_partitioned(faces, isOnNoNode)) std::stable_partition(faces.begin(), faces.end(), isOnNoNode);
   return faces;
 }
 

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "support/runner.h"
 #include "world/level.h"
 #include "world/target.h"
 #include "world/tree.h"
@@ -31,6 +30,6 @@ std::vector<DraftFace> cutFace(const DraftFace& face, const Plane& plane, const 
 /// Cuts a model's drawn polygons to the nodes that they lie on, merges neighbours that look alike, and cuts what
 /// is too large for one lightmap. Faces on no node come first, then the others in the order of their nodes.
 std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygons, const Tree& tree,
-                                 const Target& target, Runner& runner);
+                                 const Target& target);
 
 }  // namespace mapc

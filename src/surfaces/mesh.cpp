@@ -11,8 +11,13 @@ namespace {
 
 /// Cells are centred on whole units, where most vertices are.
 std::array<int, 3> cellOf(const Vec3& point) {
-  const Eigen::Array3i cell = (point.array() + 0.5).floor().cast<int>();
+  // The offset makes the cast round down. Not every processor has an instruction for that.
+  const Eigen::Array3i cell = (point.array() + (4 * kWorldExtent + 0.5)).cast<int>();
   return {cell.x(), cell.y(), cell.z()};
+}
+
+uint64_t keyOf(int x, int y, int z) {
+  return (static_cast<uint64_t>(x) << 42) ^ (static_cast<uint64_t>(y) << 21) ^ static_cast<uint64_t>(z);
 }
 
 int around(const Loop& loop, int position) { return loop[(position + countOf(loop)) % countOf(loop)]; }
@@ -31,16 +36,16 @@ int VertexPool::indexOf(const Vec3& point) {
   for (int x = low[0]; x <= high[0]; ++x) {
     for (int y = low[1]; y <= high[1]; ++y) {
       for (int z = low[2]; z <= high[2]; ++z) {
-        const auto cell = cells_.find({x, y, z});
+        const auto cell = cells_.find(keyOf(x, y, z));
         for (int i = cell == cells_.end() ? -1 : cell->second; i >= 0; i = nextInCell_[i]) {
-          if ((points_[i] - point).norm() <= kVertexDistance) return i;
+          if ((points_[i] - point).squaredNorm() <= kVertexDistance * kVertexDistance) return i;
         }
       }
     }
   }
   const Vec3 whole = point.array().round() + 0.0;
   points_.emplace_back(((point - whole).array().abs() < kCollinearDistance).select(whole, point));
-  int& first = cells_.try_emplace(cellOf(points_.back()), -1).first->second;
+  int& first = cells_.try_emplace(std::apply(keyOf, cellOf(points_.back())), -1).first->second;
   nextInCell_.push_back(first);
   return first = countOf(points_) - 1;
 }
@@ -59,7 +64,7 @@ JunctionFixer::JunctionFixer(std::span<const Vec3> points) : points_(points) {
   std::vector<Bounds> boxes;
   boxes.reserve(points.size());
   for (const Vec3& point : points) boxes.emplace_back(point);
-  tree_ = BoundsTree(boxes);
+  tree_ = BoundsTree(std::move(boxes));
 }
 
 void JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop& loop) const {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "geometry/bounds_tree.h"
 #include "geometry/winding.h"
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 
 namespace mapc {
 
@@ -16,6 +15,7 @@ using Loop = std::vector<int>;
 /// One model's vertices. Points within kVertexDistance of each other are one.
 class VertexPool {
  public:
+  void reserve(size_t points) { cells_.reserve(points); }
   /// Empty where the winding collapses to less than a triangle.
   Loop loopOf(const Winding& winding);
   [[nodiscard]] const std::vector<Vec3>& points() const { return points_; }
@@ -25,7 +25,7 @@ class VertexPool {
 
   std::vector<Vec3> points_;
   std::vector<int> nextInCell_;
-  std::unordered_map<std::array<int, 3>, int, BytewiseHash> cells_;
+  BytewiseMap<uint64_t, int> cells_;
 };
 
 /// A loop that is ready to draw without cracks.

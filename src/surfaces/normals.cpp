@@ -1,9 +1,8 @@
 #include "surfaces/normals.h"
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 
 namespace mapc {
 namespace {
@@ -29,7 +28,7 @@ void addCornerNormals(World& world) {
     for (const int edge : face.edges.of(world.surfaceEdges)) facesAtVertex[world.startOf(edge)].push_back(&face);
   }
 
-  std::unordered_map<std::array<int, 3>, int, BytewiseHash> known;
+  BytewiseMap<std::array<int, 3>, int> known;
   std::vector<int> planes;
   for (const World::Face& face : world.faces) {
     const Vec3f& flat = world.planes[face.plane].normal;

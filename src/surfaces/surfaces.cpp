@@ -6,6 +6,8 @@
 #include <set>
 
 #include "geometry/tolerances.h"
+#include "support/bytewise_map.h"
+#include "support/parallel.h"
 #include "surfaces/displacements.h"
 #include "surfaces/faces.h"
 #include "surfaces/lightmap_fit.h"
@@ -74,6 +76,7 @@ class ModelWriter {
 
   std::vector<std::vector<SealedLoop>> seal(const std::vector<DraftFace>& drafts, Runner& runner) {
     pool_ = {};
+    pool_.reserve(2 * drafts.size());
     std::vector<Loop> loops;
     loops.reserve(drafts.size());
     for (const DraftFace& draft : drafts) loops.push_back(clockwiseLoop(draft.winding));
@@ -97,12 +100,17 @@ class ModelWriter {
   /// Returns whether any face had to be cut.
   bool cutOversized(std::vector<DraftFace>& drafts, const std::vector<std::vector<SealedLoop>>& sealed,
                     const Tree& tree) const {
-    std::vector<DraftFace> fitting;
-    bool isAnyCut = false;
-    for (size_t i = 0; i < drafts.size(); ++i) {
+    const std::vector<std::optional<Plane>> cuts = mapInParallel(drafts.size(), [&](int i) {
       std::optional<Plane> cut;
       for (size_t part = 0; part < sealed[i].size() && !cut; ++part)
         cut = rescueCut(storedCorners(sealed[i][part].loop), world_.texinfos[drafts[i].texinfo], target_);
+      return cut;
+    });
+    if (std::ranges::none_of(cuts, &std::optional<Plane>::has_value)) return false;
+    std::vector<DraftFace> fitting;
+    fitting.reserve(drafts.size());
+    for (size_t i = 0; i < drafts.size(); ++i) {
+      const std::optional<Plane>& cut = cuts[i];
       if (!cut) {
         fitting.push_back(std::move(drafts[i]));
         continue;
@@ -114,10 +122,9 @@ class ModelWriter {
                        level_.sourceOf(level_.brushes[drafts[i].brushes.front()]),
                        placeOf(centre(drafts[i].winding) + model_.origin));
       std::ranges::move(cutFace(drafts[i], *cut, tree, target_), std::back_inserter(fitting));
-      isAnyCut = true;
     }
     drafts = std::move(fitting);
-    return isAnyCut;
+    return true;
   }
 
   /// Engines pass over a leaf or node whose box is out of view, so it must hold the faces that it stands in for.
@@ -271,8 +278,8 @@ class ModelWriter {
   int firstVertex_;
   VertexPool pool_;
   std::vector<Vec3f> storedPoints_;  ///< Kept, because GCC 12 drops a vector's cast to floats and straight back.
-  std::array<std::unordered_map<std::array<int, 2>, int, BytewiseHash>, 2> unpaired_;
-  std::unordered_map<Texinfo, int, BytewiseHash> shiftedTexinfos_;
+  std::array<BytewiseMap<std::array<int, 2>, int>, 2> unpaired_;
+  BytewiseMap<Texinfo, int> shiftedTexinfos_;
   std::unordered_map<const Side*, int> originalFaces_;
 };
 
@@ -310,7 +317,7 @@ World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygo
   PlaneTable planes(world.planes);
   for (size_t model = 0; model < trees.size(); ++model) {
     ModelWriter(level, level.models[model], world, planes, target)
-        .write(trees[model], makeFaces(level, polygons[model], trees[model], target, runner),
+        .write(trees[model], makeFaces(level, polygons[model], trees[model], target),
                model == 0 ? level.terrain : std::span<const TerrainSide>(), runner);
   }
   return world;
@@ -333,7 +340,7 @@ void setWorldExtent(World& world, const Tree& tree) {
   }
   for (const Displacement& displacement : world.displacements) {
     const Bounds own = boundsOf(TerrainMesh(world, displacement).points);
-    const std::vector<int> leaves = tree.leavesTouching(Polytope(grown(own, 1)));
+    const std::vector<int> leaves = tree.leavesTouching(Wireframe(grown(own, 1)));
     if (std::ranges::none_of(leaves, [&](int leaf) { return tree.leaves[leaf].area == skyboxArea; }))
       bounds.extend(own);
   }

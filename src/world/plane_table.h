@@ -1,9 +1,8 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 #include "world/world.h"
 
 namespace mapc {
@@ -18,7 +17,7 @@ class PlaneTable {
 
  private:
   std::vector<World::StoredPlane>& planes_;
-  std::unordered_map<std::array<float, 4>, int, BytewiseHash> known_;
+  BytewiseMap<std::array<float, 4>, int> known_;
 };
 
 }  // namespace mapc

@@ -1,11 +1,11 @@
 #include "world/plane_welding.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 #include "geometry/tolerances.h"
-#include "support/hash.h"
+#include "support/bytewise_map.h"
 
 namespace mapc {
 namespace {
@@ -36,7 +36,7 @@ class PlaneWelder {
       id = countOf(planes_);
       planes_.push_back(canonical);
       exact_.emplace(key, id);
-      byDirection_[cellOf(canonical.normal)].push_back(id);
+      byDirection_[cellOf(canonical.normal)].emplace(std::abs(canonical.dist), id);
     }
     side.planeId = PlaneId{id};
     side.plane = planes_[id].normal.dot(side.plane.normal) > 0 ? planes_[id] : planes_[id].flipped();
@@ -52,17 +52,21 @@ class PlaneWelder {
   }
 
   [[nodiscard]] int firstThrough(const Side& side) const {
-    const Vec3 reach = Vec3::Constant(std::sqrt(2 - 2 * kParallelCosine));
-    const Cell low = cellOf(side.plane.normal, -reach);
-    const Cell high = cellOf(side.plane.normal, reach);
+    // The wider the side, the less a plane through all its corners can be turned, and so moved at the origin.
+    const double turn = std::min(std::sqrt(2 - 2 * kParallelCosine), 5 * kWeldDistance / width(side.winding));
+    const double shift = 3 * kWeldDistance + turn * centre(side.winding).norm();
+    const Cell low = cellOf(side.plane.normal, Vec3::Constant(-turn));
+    const Cell high = cellOf(side.plane.normal, Vec3::Constant(turn));
     int first = -1;
     for (int x = low[0]; x <= high[0]; ++x) {
       for (int y = low[1]; y <= high[1]; ++y) {
         for (int z = low[2]; z <= high[2]; ++z) {
           const auto cell = byDirection_.find({x, y, z});
           if (cell == byDirection_.end()) continue;
-          const auto found = std::ranges::find_if(cell->second, [&](int id) { return fits(side, planes_[id]); });
-          if (found != cell->second.end() && (first < 0 || *found < first)) first = *found;
+          for (auto known = cell->second.lower_bound(std::abs(side.plane.dist) - shift);
+               known != cell->second.end() && known->first <= std::abs(side.plane.dist) + shift; ++known) {
+            if ((first < 0 || known->second < first) && fits(side, planes_[known->second])) first = known->second;
+          }
         }
       }
     }
@@ -76,8 +80,8 @@ class PlaneWelder {
   }
 
   std::vector<Plane> planes_;
-  std::unordered_map<std::array<double, 4>, int, BytewiseHash> exact_;
-  std::unordered_map<Cell, std::vector<int>, BytewiseHash> byDirection_;
+  BytewiseMap<std::array<double, 4>, int> exact_;
+  BytewiseMap<Cell, std::multimap<double, int>> byDirection_;  ///< And then by distance from the origin.
 };
 
 }  // namespace
@@ -85,27 +89,26 @@ class PlaneWelder {
 std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
   struct Turn {
     Side* side;
-    Plane original;
-    double rank;
+    double area;
     int brush;
   };
+  PlaneWelder welder;
+  std::vector<int> moved;
+  const auto weld = [&](Side& side, const Plane& original, int brush) {
+    welder.weld(side);
+    if (side.plane != original) moved.push_back(brush);
+  };
+  // Axial planes are exact, so they go first. The larger any other side is, the less its plane suffered from the
+  // rounding of its points.
   std::vector<Turn> turns;
   for (int b = 0; b < countOf(brushes); ++b) {
     for (Side& side : brushes[b].sides) {
       const Plane original = std::exchange(side.plane, snapped(side));
-      // The larger a side is, the less its plane suffered from the rounding of its points. Axial planes are exact.
-      turns.push_back(
-          {&side, original, side.plane.isAxial() ? std::numeric_limits<double>::max() : area(side.winding), b});
+      side.plane.isAxial() ? weld(side, original, b) : turns.push_back({&side, area(side.winding), b});
     }
   }
-  std::ranges::stable_sort(turns, std::greater{}, &Turn::rank);
-
-  PlaneWelder welder;
-  std::vector<int> moved;
-  for (const Turn& turn : turns) {
-    welder.weld(*turn.side);
-    if (turn.side->plane != turn.original) moved.push_back(turn.brush);
-  }
+  std::ranges::stable_sort(turns, std::greater{}, &Turn::area);
+  for (const Turn& turn : turns) weld(*turn.side, Plane(turn.side->plane), turn.brush);
   std::ranges::sort(moved);
   moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
   return moved;

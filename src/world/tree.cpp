@@ -8,24 +8,24 @@ namespace {
 void filterSurface(const Tree& tree, TreeRef at, Winding winding, const Vec3& normal, const Tree::PieceVisitor& visit) {
   while (!at.isLeaf()) {
     const Tree::Node& node = tree.nodes[at.index()];
-    if (liesOn(winding, normal, node.plane)) {
+    const auto [least, greatest] = distancesTo(node.plane, winding);
+    if (liesOn({least, greatest}, normal, node.plane)) {
       at = node.children[normal.dot(node.plane.normal) > 0 ? kFront : kBack];
-      continue;
-    }
-    SplitWinding parts = split(std::move(winding), node.plane);
-    if (!parts.front.empty() && !parts.back.empty()) {
+    } else if (std::min(-least, greatest) <= kOnPlane) {
+      at = node.children[greatest <= kOnPlane ? kBack : kFront];
+    } else {
+      SplitWinding parts = split(std::move(winding), node.plane);
       filterSurface(tree, node.children[kFront], std::move(parts.front), normal, visit);
       winding = std::move(parts.back);
       at = node.children[kBack];
-    } else {
-      at = node.children[parts.back.empty() ? kFront : kBack];
-      winding = std::move(parts.back.empty() ? parts.front : parts.back);
     }
   }
   visit(at.index(), std::move(winding));
 }
 
-void filterSolid(const Tree& tree, TreeRef at, Polytope solid, const Tree::CellVisitor& visit) {
+/// For a Polytope or a Wireframe.
+template <class Solid, class Visit>
+void filterSolid(const Tree& tree, TreeRef at, Solid solid, const Visit& visit) {
   while (!at.isLeaf()) {
     const Tree::Node& node = tree.nodes[at.index()];
     auto [least, greatest] = node.plane.distancesTo(solid.bounds());
@@ -67,9 +67,9 @@ void Tree::forEachLeafTouching(TreeRef from, Polytope solid, const CellVisitor& 
   filterSolid(*this, from, std::move(solid), visit);
 }
 
-std::vector<int> Tree::leavesTouching(Polytope solid) const {
+std::vector<int> Tree::leavesTouching(const Wireframe& solid) const {
   std::vector<int> found;
-  forEachLeafTouching(root, std::move(solid), [&](int leaf, const Polytope&) { found.push_back(leaf); });
+  filterSolid(*this, root, solid, [&](int leaf, const Wireframe&) { found.push_back(leaf); });
   return found;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/polytope.h"
+#include "geometry/wireframe.h"
 #include "world/flags.h"
 
 namespace mapc {
@@ -66,7 +67,7 @@ struct Tree {
   /// Cuts a solid into the leaves of one subtree. Rounding may leave a piece empty.
   void forEachLeafTouching(TreeRef from, Polytope solid, const CellVisitor& visit) const;
   /// The leaves that a solid reaches into or touches.
-  [[nodiscard]] std::vector<int> leavesTouching(Polytope solid) const;
+  [[nodiscard]] std::vector<int> leavesTouching(const Wireframe& solid) const;
 };
 
 }  // namespace mapc
