@@ -15,8 +15,11 @@ EDITS = {"Entity edit": "info_target", "Light edit": "light"}
 def tools_for(level):
     """By title: a command, and the words that follow its BSP. It runs in a folder of its own."""
     tools = {"check": ["check"], "info": ["info"], "render": ["render", "-o", "shot.png"]}
+    game = ["--game", level.game] if level.game else []
+    tools["view"] = ["view", *game, "--no-open", "-o", "page.html"]
+    tools["export"] = ["export", *game, "-o", "scene.glb"]
     if level.family == "source" and level.game:
-        tools["pack"] = ["pack", "--game", level.game, "-o", "packed.bsp"]
+        tools["pack"] = ["pack", *game, "-o", "packed.bsp"]
     return tools
 
 
