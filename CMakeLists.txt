@@ -3,6 +3,7 @@ project(mapc VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MAPC_TESTS "Build the tests" ON)
 option(MAPC_MIMALLOC "Allocate with mimalloc, which sanitizers cannot see into" ${LINUX})
+option(MAPC_FUZZ "Link the fuzzer, as scripts/fuzz does" OFF)
 option(MAPC_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -19,5 +19,14 @@ set(node_path ${CMAKE_CURRENT_BINARY_DIR}/browser/node_modules:${PROJECT_BINARY_
 set_property(SOURCE showroom.cpp PROPERTY COMPILE_DEFINITIONS MAPC_NODE="${NODE}" MAPC_NODE_PATH="${node_path}"
              MAPC_BROWSER_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/browser")
 
+# Every build compiles the fuzzer, and scripts/fuzz links it.
+add_library(fuzzed_parsers OBJECT fuzz/parsers.cpp)
+target_link_libraries(fuzzed_parsers PRIVATE frontend inspect mapc_common_headers)
+if(MAPC_FUZZ)
+  add_executable(fuzzer $<TARGET_OBJECTS:fuzzed_parsers>)
+  target_link_libraries(fuzzer PRIVATE frontend inspect)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
 include(Catch)
 catch_discover_tests(mapc_tests)

@@ -64,6 +64,10 @@ void Workshop::addTextures(const std::vector<std::string>& names) {
 
 Workshop::~Workshop() {
   std::error_code ignored;
+  // scripts/fuzz starts from the files that the tests make.
+  if (const char* samples = std::getenv("MAPC_SAMPLES"))  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+    fs::copy(folder_, samples / folder_.filename(), fs::copy_options::recursive | fs::copy_options::skip_symlinks,
+             ignored);
   fs::remove_all(folder_, ignored);
 }
 
