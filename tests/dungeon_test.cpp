@@ -332,12 +332,14 @@ TEST_CASE("dungeon command writes a level that builds, and keeps what is the use
     CHECK(run(shop, fmt::format("dungeon {}", wrong)) == 2);
   }
   CHECK(run(shop, "dungeon -o level.map --target goldsrc --rooms 5000") == 1);
-  CHECK(run(shop, "dungeon -o level.map --plan nowhere/plan.png") == 1);
+  CHECK(run(shop, "dungeon -o level.map --force --plan nowhere/plan.png") == 1);
+  CHECK(run(shop, "dungeon -o level.map --seed 4") == 1);
+  CHECK(shop.read("output.txt").find("[dungeon-exists]") != std::string::npos);
   CHECK((shop.read("level.map") == level));
 
   const std::string wad = dungeon::wadPathOf(Family::GoldSrc);
   shop.write(wad, "repainted");
-  REQUIRE(run(shop, "dungeon --target goldsrc -o level.map") == 0);
+  REQUIRE(run(shop, "dungeon --target goldsrc -o level.map --force") == 0);
   CHECK(shop.read("output.txt").find("kept " + wad) != std::string::npos);
   CHECK(shop.read(wad) == "repainted");
   CHECK((shop.read("level.map") != level));

@@ -5,6 +5,7 @@
 #include "command.h"
 #include "crate.h"
 #include "inspect/diff.h"
+#include "inspect/drawn_faces.h"
 #include "inspect/render.h"
 #include "lumps/bsp.h"
 #include "lumps/prop_lumps.h"
@@ -341,6 +342,41 @@ TEST_CASE("inspect: an overview shows the floor's texture through the ceiling, a
   CHECK(shadeAt(64, 128, 50) == Approx(40).margin(3));
   CHECK(!overviewOf(opened.world, -10));
   CHECK(run(shop, "render level.bsp --overview --height 32") == 0);
+}
+
+TEST_CASE("inspect: a ray sees a liquid from either side, and nothing of what the game hides") {
+  Workshop shop("goldsrc");
+  shop.options.stopAfter = Stage::Portals;
+  shop.addTextures({"!water", "red"});
+  MapText map = plainRoom();
+  map.add(Solid::box({-256, -256, 0}, {256, 256, 32}, "!water"));
+  const Solid slab = Solid::box({-256, -256, 100}, {256, 256, 104}, "red");
+  map.addBrushEntity("func_ladder", {slab});
+  map.addBrushEntity("func_monsterclip", {slab});
+  map.addBrushEntity("func_wall", {slab}, {{"rendermode", "4"}, {"renderamt", "0"}});
+  const World world = shop.build(map);
+  const DrawnFaces faces(world);
+  Random random(1);
+  for (int i = 0; i < 200; ++i) {
+    const Vec3 onSurface = random.within({Vec3(-200, -200, 32), Vec3(200, 200, 32)});
+    const Vec3 eye(random.between(-200, 200), random.between(-200, 200), i % 2 == 0 ? 200 : 8);
+    RayPacket ray{};
+    ray.set(0, eye.cast<float>(), (onSurface - eye).normalized().cast<float>(), 0);
+    const std::optional<DrawnFaces::Hit> hit = faces.trace(ray, 1).front();
+    REQUIRE(hit.value().point.z() == Approx(32).margin(0.1));
+  }
+}
+
+TEST_CASE("inspect: view and export say what has no picture, and pass over ambient samples that do not exist") {
+  const Workshop shop;
+  World world = shop.build(twoLamps());
+  world.lightings.front().ambient.clear();
+  world.textures.front().name = "gone";
+  shop.write("level.bsp", writeBsp(world));
+  for (const char* command : {"view level.bsp --no-open", "export level.bsp"}) {
+    CHECK(run(shop, command) == 0);
+    CHECK(says(shop, "[missing-pictures]"));
+  }
 }
 
 }  // namespace mapc::test

@@ -5,6 +5,7 @@
 #include "cli/map_options.h"
 #include "cli/map_words.h"
 #include "inspect/diff.h"
+#include "lumps/bsp.h"
 #include "lumps/pakfile.h"
 #include "pipeline/opened_map.h"
 #include "pipeline/usage.h"
@@ -166,9 +167,11 @@ int runDiff(Arguments arguments) {
   printPart("light", lightLines(before, after, faces));
   if (before.family == Family::Source) printPart("packed files", packedLines(before, after), line->has("all"));
   printPart("counts", countLines(before, after, old.job.target()));
-  fmt::print("the two BSPs {}\n", readFile(old.options.source) == readFile(now.options.source)
-                                      ? "are the same, byte for byte"
-                                      : "differ in their bytes");
+  const bool isSame = readFile(old.options.source) == readFile(now.options.source);
+  fmt::print("the two BSPs {}{}\n", isSame ? "are the same, byte for byte" : "differ in their bytes",
+             isSame && before.family == Family::Quake && writeLit(before) != writeLit(after)
+                 ? ", but their .lit files are not"
+                 : "");
   return 0;
 }
 

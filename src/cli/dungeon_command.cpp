@@ -19,6 +19,7 @@ constexpr int kMostRooms = 20000;
 
 constexpr std::array kOptions{
     Option{"o,output", "FILE", "write the level here: a .vmf for Source, else a .map"},
+    Option{"force", nullptr, "replace a level that is there"},
     Option{"target", "NAME", "the game (default: hl2 for a .vmf, quake for a .map)"},
     Option{"seed", "S", "the same seed gives the same level (default: 1)"},
     Option{"rooms", "N", "on all floors together (default: 24)"},
@@ -80,6 +81,9 @@ int runDungeon(Arguments arguments) {
 
   const dungeon::Dungeon level = dungeon::generate(options, target);
   const std::string text = isSource ? vmfOf(level) : mapOf(level);
+  if (!line->has("force") && fs::exists(output) && readFile(output) != text)
+    throw MapError("dungeon-exists", "there is another level of this name, which may hold your work",
+                   {output.string()});
   const std::string plan = planFile ? encodePng(planOf(level)) : "";
   const std::map<std::string, std::string> content = dungeon::contentOf(target.family);
   const fs::path contentFolder = output.parent_path() / dungeon::kContentFolder;

@@ -102,9 +102,6 @@ int runRender(Arguments arguments) {
   if (isTextured)
     pictures = PictureShelf(world, map.job.game.content, kMostTextureSide, map.job.diagnostics()).ofWorld();
   showProblems(map.job.diagnostics());
-  const auto lacksPalette = [](const Texture& texture) { return !texture.mips.empty() && texture.palette.empty(); };
-  if (isTextured && std::ranges::any_of(world.textures, lacksPalette))
-    fmt::print("the textures are grey, as Quake's palette was not found; --game names the id1 folder\n");
   writeFileAtomically(output, encodePng(render(world, view, map.runner, pictures)));
   fmt::print("wrote {}\n", output.string());
   return 0;

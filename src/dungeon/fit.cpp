@@ -25,14 +25,15 @@ struct Cost {
 };
 
 /// The limits that a dungeon meets first. All but the count of brushes were measured on builds of 60 and 110 rooms, and
-/// rounded up by about 5%. Only Source limits brushes, and its terrain is none.
+/// rounded up by about 5%, or 15% for clip nodes off the grid, which vary with the angle. Only Source limits brushes,
+/// and its terrain is none.
 constexpr std::array kCosts{
     Cost{"brushes", &Limits::brushes, {1, 1, 0}, {1, 1, 0}},
     Cost{"brush sides", &Limits::brushSides, {6, 7, 0}, {10, 11.5, 0}},
     Cost{"lightmap pages", &Limits::lightmapPages, {0.027, 0.007, 0.0015}, {0.029, 0.0075, 0.0015}},
     Cost{"faces", &Limits::worldFaces, {2.8, 7.4, 0.9}, {3, 7.4, 0.9}},
     Cost{"leaves", &Limits::worldLeaves, {0.26, 2, 0.6}, {0.26, 2.15, 0.65}},
-    Cost{"clip nodes", &Limits::clipNodes, {1.35, 5.2, 4.5}, {1.9, 12.5, 6}},
+    Cost{"clip nodes", &Limits::clipNodes, {1.35, 5.2, 4.5}, {2.1, 13.8, 6.6}},
 };
 
 struct Need {

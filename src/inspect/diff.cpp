@@ -67,8 +67,12 @@ class Surfaces {
     for (const Texture& texture : world.textures) names_.push_back(originalMaterialName(texture.name));
     for (FacePolygon& polygon : polygons) straighten(polygon.winding);
     // Compilers differ in which of the faces that never show they keep.
+    const Tree tree = world.treeOf(world.models.front());
     std::erase_if(polygons, [&](const FacePolygon& polygon) {
-      return hasAny(texinfoOf(polygon).flags, SurfaceFlags::NoDraw | SurfaceFlags::Trigger) ||
+      const bool isBackOfSky =
+          hasAny(texinfoOf(polygon).flags, SurfaceFlags::Sky) &&
+          !tree.leaves[tree.leafBefore(polygon.winding, areaVector(polygon.winding).normalized())].isOpen();
+      return isBackOfSky || hasAny(texinfoOf(polygon).flags, SurfaceFlags::NoDraw | SurfaceFlags::Trigger) ||
              !(width(polygon.winding) > kSameSurface);
     });
     std::vector<Bounds> boxes;

@@ -1,21 +1,50 @@
 #include "inspect/drawn_faces.h"
 
+#include "geometry/bounds_tree.h"
+#include "inspect/face_look.h"
 #include "inspect/face_polygons.h"
 #include "world/bit_matrix.h"
 
 namespace mapc {
+namespace {
+
+/// Parts the two sides of a sheet, such as a liquid's surface, so that a ray meets the one that faces it first.
+void partSheets(std::vector<FacePolygon>& polygons) {
+  constexpr double kLift = 0.02;
+  std::vector<Bounds> boxes;
+  std::vector<Vec3> normals;
+  for (const FacePolygon& polygon : polygons) {
+    boxes.push_back(polygon.triangle < 0 ? grown(boundsOf(polygon.winding), kLift) : Bounds());
+    normals.push_back(areaVector(polygon.winding).normalized());
+  }
+  const BoundsTree tree(boxes);
+  for (size_t i = 0; i < polygons.size(); ++i) {
+    const Plane plane = Plane::through(polygons[i].winding.front(), normals[i]);
+    const auto isOtherSide = [&](int other) {
+      return normals[other].dot(plane.normal) < 0 && liesOn(polygons[other].winding, normals[other], plane);
+    };
+    if (!tree.anyTouching(boxes[i], isOtherSide)) continue;
+    for (Vec3& point : polygons[i].winding) point += kLift * plane.normal;
+  }
+}
+
+}  // namespace
 
 DrawnFaces::DrawnFaces(const World& world)
     : world_(world), models_(world.faces.size()), firstTriangles_(world.displacements.size()) {
   for (const Eigen::Isometry3d& placement : placementsOf(world)) toModels_.push_back(placement.inverse());
   for (const Displacement& displacement : world.displacements) terrains_.emplace_back(world, displacement);
   const std::vector<const Entity*> entities = world.modelEntities();
-  for (const FacePolygon& polygon : polygonsOf(world)) {
+  std::vector<FacePolygon> polygons = polygonsOf(world);
+  std::erase_if(polygons, [&](const FacePolygon& polygon) {
+    const Texinfo& texinfo = world.texinfos[world.faces[polygon.face].texinfo];
+    const FaceLook::Kind kind = lookOf(world, texinfo, *entities[polygon.model]).kind;
+    return (kind != FaceLook::Kind::Solid && kind != FaceLook::Kind::Sky) ||
+           hasAny(texinfo.flags, SurfaceFlags::Translucent);
+  });
+  partSheets(polygons);
+  for (const FacePolygon& polygon : polygons) {
     const World::Face& face = world.faces[polygon.face];
-    if (entities[polygon.model]->className().starts_with("trigger_") ||
-        hasAny(world.texinfos[face.texinfo].flags,
-               SurfaceFlags::Trigger | SurfaceFlags::Translucent | SurfaceFlags::NoDraw))
-      continue;
     models_[polygon.face] = polygon.model;
     if (polygon.triangle == 0) firstTriangles_[face.displacement] = scene_.triangleCount();
     scene_.add(polygon.winding, polygon.face);

@@ -103,6 +103,7 @@ MaterialPictures PictureShelf::ofMaterial(const std::string& name, const Rgb& re
   } catch (const MapError& error) {
     diagnostics_.warn("bad-asset", fmt::format("material '{}' skipped: {}", name, error.what()));
   }
+  if (!vmt || (!vmt->text("$basetexture").empty() && !vtfNamed(vmt->text("$basetexture")))) lacking_.insert(name);
   if (!vmt) return pictures;
   if (std::shared_ptr<const Picture> base = vtfNamed(vmt->text("$basetexture"))) {
     pictures.base = std::move(base);
@@ -144,6 +145,16 @@ std::vector<MaterialPictures> PictureShelf::ofWorld() {
                   : world_.family == Family::Source ? ofMaterial(texture.name, texture.reflectivity)
                                                     : ofMiptex(texture));
   }
+  // Tools are not meant to be seen.
+  std::erase_if(lacking_, [](const std::string& name) { return contentPath(name).starts_with("tools/"); });
+  if (!lacking_.empty()) {
+    diagnostics_.warn("missing-pictures",
+                      fmt::format("materials that were not found are drawn in one colour: {} such as '{}'",
+                                  lacking_.size(), *lacking_.begin()));
+  }
+  if (std::ranges::any_of(world_.textures,
+                          [](const Texture& each) { return !each.mips.empty() && each.palette.empty(); }))
+    diagnostics_.warn("missing-pictures", "the textures are grey, as Quake's palette was not found");
   return all;
 }
 

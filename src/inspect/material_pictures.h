@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,7 @@ class PictureShelf {
   int mostSide_;
   Diagnostics& diagnostics_;
   std::map<std::string, PakEntry> packed_;
+  std::set<std::string> lacking_;  ///< Materials that are not there, or whose texture is not.
   std::map<std::string, std::shared_ptr<const Picture>> pictures_;
 };
 

@@ -8,7 +8,6 @@
 #include "geometry/angles.h"
 #include "inspect/drawn_faces.h"
 #include "inspect/mipmaps.h"
-#include "support/text.h"
 
 namespace mapc {
 namespace {
@@ -20,24 +19,6 @@ constexpr int kSamplesPerSide = 2;
 /// Added to the light of an overview, so that dark rooms still show their plan.
 constexpr float kOverviewFill = 0.25F;
 
-/// Per face of a Quake or GoldSrc map, whether it is an entity's that the game draws as glass or not at all.
-std::vector<bool> unseenFacesOf(const World& world) {
-  std::vector<bool> unseen(world.faces.size());
-  const std::vector<const Entity*> entities = world.modelEntities();
-  for (size_t model = 1; model < entities.size() && world.family != Family::Source; ++model) {
-    if (entities[model] == nullptr) continue;
-    constexpr double kCutOutMode = 4;
-    const double mode = world.family == Family::GoldSrc ? entities[model]->number("rendermode").value_or(0) : 0;
-    const double amount = entities[model]->number("renderamt").value_or(0);
-    const bool isGlass = mode != 0 && (mode == kCutOutMode ? amount == 0 : amount < 255 || mode > kCutOutMode);
-    for (int face = world.models[model].faces.first; face < world.models[model].faces.end(); ++face) {
-      const std::string name = lowerCase(world.textures[world.texinfos[world.faces[face].texinfo].texture].name);
-      unseen[face] = isGlass || name == "aaatrigger" || name == "trigger";
-    }
-  }
-  return unseen;
-}
-
 class Renderer {
  public:
   Renderer(const World& world, const View& view, std::span<const MaterialPictures> pictures)
@@ -45,7 +26,7 @@ class Renderer {
         view_(view),
         pictures_(pictures),
         faces_(world),
-        unseen_(unseenFacesOf(world)),
+
         pixel_(view.overview ? view.overview->pixelSize(view.width, view.height)
                              : 2 * std::tan(radians(view.fieldOfView) / 2) / view.width) {
     for (const MaterialPictures& material : pictures) {
@@ -109,7 +90,7 @@ class Renderer {
   }
 
   [[nodiscard]] bool isClear(const DrawnFaces::Hit& hit) const {
-    if (unseen_[hit.face] || (view_.overview && view_.overview->hidden[hit.face])) return true;
+    if (view_.overview && view_.overview->hidden[hit.face]) return true;
     if (pictures_.empty()) return false;
     const MaterialPictures& material = pictures_[texinfoOf(hit).texture];
     return material.alpha == MaterialPictures::Alpha::CutOut && sample(*material.base, hit)[3] < material.cutOff;
@@ -138,7 +119,7 @@ class Renderer {
   const View& view_;
   std::span<const MaterialPictures> pictures_;
   DrawnFaces faces_;
-  std::vector<bool> unseen_;
+
   double pixel_;  ///< Its width: in an overview, or else a unit from the camera.
   Eigen::Matrix3d axes_ = rotationOf(view_.camera.angles);
   std::map<const Picture*, Mipmaps> mipmaps_;

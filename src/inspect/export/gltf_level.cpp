@@ -90,10 +90,13 @@ class LevelAdder : LevelParts {
     node.name = utf8Of(node.name);
     node.extras = extrasOf(extras);
     const Vec3 place = gltfAxes() * placement.translation() * metresPerUnit;
-    const Eigen::Quaterniond turn(gltfAxes() * placement.rotation() * gltfAxes().transpose());
+    // Any entity's angles may be too large to mean anything.
+    const Eigen::Matrix3d rotation =
+        placement.linear().allFinite() ? placement.rotation() : Eigen::Matrix3d::Identity();
+    const Eigen::Quaterniond turn(gltfAxes() * rotation * gltfAxes().transpose());
     node.translation = {place.x(), place.y(), place.z()};
     node.rotation = {turn.x(), turn.y(), turn.z(), turn.w()};
-    node.scale.assign(3, static_cast<float>(placement.linear().col(0).norm()));
+    node.scale.assign(3, placement.linear().allFinite() ? static_cast<float>(placement.linear().col(0).norm()) : 1);
     return node;
   }
 

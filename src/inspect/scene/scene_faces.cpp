@@ -1,7 +1,7 @@
 #include "inspect/scene/scene_faces.h"
 
+#include "inspect/face_look.h"
 #include "inspect/face_polygons.h"
-#include "support/text.h"
 #include "world/patched_names.h"
 #include "world/terrain_mesh.h"
 
@@ -14,27 +14,14 @@ constexpr float kToolOpacity = 0.35F;
 /// Of glass and water whose material does not say.
 constexpr float kGuessedOpacity = 0.5F;
 
-/// The kind and opacity of a face's material, which its flags and its entity have a say in.
-std::pair<Kind, float> lookOf(const World& world, const Texinfo& texinfo, const MaterialPictures& pictures,
-                              const Entity& entity) {
-  if (hasAny(texinfo.flags, SurfaceFlags::Sky | SurfaceFlags::Sky2D)) return {Kind::Sky, 1};
-  const auto hidden = SurfaceFlags::Trigger | SurfaceFlags::NoDraw | SurfaceFlags::Hint | SurfaceFlags::Skip;
-  constexpr std::array<std::string_view, 5> kUnseen{"func_ladder", "func_buyzone", "func_bomb_target",
-                                                    "func_hostage_rescue", "func_friction"};
-  if (hasAny(texinfo.flags, hidden) || entity.className().starts_with("trigger_") ||
-      std::ranges::count(kUnseen, entity.className()) > 0) {
-    return {Kind::Tool, kToolOpacity};
-  }
-  constexpr int kSolidMode = 4;
-  constexpr int kAdditiveMode = 5;
-  const int mode = parseInteger(entity.value("rendermode")).value_or(0);
-  if (mode != 0 && mode != kSolidMode) {
-    const double usual = world.family == Family::Source ? 255 : 0;
-    const auto amount = static_cast<float>(std::clamp(entity.number("renderamt").value_or(usual) / 255, 0.0, 1.0));
-    if (amount == 0) return {Kind::Tool, kToolOpacity};
-    if (mode == kAdditiveMode) return {Kind::Additive, amount};
-    if (amount < 1) return {Kind::Translucent, amount * pictures.opacity};
-  }
+/// The kind and opacity of a face's material.
+std::pair<Kind, float> blendOf(const World& world, const Texinfo& texinfo, const MaterialPictures& pictures,
+                               const Entity& entity) {
+  const FaceLook look = lookOf(world, texinfo, entity);
+  if (look.kind == FaceLook::Kind::Sky) return {Kind::Sky, 1};
+  if (look.kind == FaceLook::Kind::Tool) return {Kind::Tool, kToolOpacity};
+  if (look.kind == FaceLook::Kind::Additive) return {Kind::Additive, look.opacity};
+  if (look.kind == FaceLook::Kind::Translucent) return {Kind::Translucent, look.opacity * pictures.opacity};
   const bool isClear = hasAny(texinfo.flags, SurfaceFlags::Translucent | SurfaceFlags::Warp);
   if (world.family == Family::Source && isClear && !pictures.isFound) return {Kind::Translucent, kGuessedOpacity};
   return {kindOf(pictures.alpha), pictures.opacity};
@@ -61,7 +48,7 @@ class FaceAdder {
  private:
   int materialOf(const Texinfo& texinfo, const Entity& entity) {
     const std::string& stored = world_.textures[texinfo.texture].name;
-    const auto [kind, opacity] = lookOf(world_, texinfo, pictures_[texinfo.texture], entity);
+    const auto [kind, opacity] = blendOf(world_, texinfo, pictures_[texinfo.texture], entity);
     const auto [entry, isNew] = materials_.try_emplace({texinfo.texture, kind, opacity}, countOf(scene_.materials));
     if (isNew) {
       scene_.materials.push_back(

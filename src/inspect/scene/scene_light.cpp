@@ -16,8 +16,10 @@ constexpr int kProbeRays = 4 * kPacketSize;
 std::vector<Probe> storedProbes(const World& world, const Lighting& lighting) {
   std::vector<Probe> probes;
   for (size_t leaf = 0; leaf < lighting.leafAmbient.size() && leaf < world.leaves.size(); ++leaf) {
+    const Range own = lighting.leafAmbient[leaf];
+    if (own.count == 0 || own.end() > countOf(lighting.ambient)) continue;
     const Bounds box = world.leaves[leaf].box.bounds();
-    for (const AmbientSample& sample : lighting.leafAmbient[leaf].of(lighting.ambient)) {
+    for (const AmbientSample& sample : own.of(lighting.ambient)) {
       const Vec3 shares = Vec3(sample.position[0], sample.position[1], sample.position[2]) / 255;
       Probe& probe = probes.emplace_back(Probe{(box.min() + box.sizes().cwiseProduct(shares)).cast<float>(), {}});
       std::ranges::transform(sample.cube, probe.indirect.sides.begin(), &Rgbe::decode);
