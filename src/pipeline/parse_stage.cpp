@@ -45,7 +45,8 @@ void setUpSource(Job& job) {
                          app > 0 ? fmt::format(", as Steam app {} is unknown", app) : "");
   }
   job.setTarget(*target,
-                fmt::format("{}, with {}", reason, folder ? "the content of " + folder->string() : "no game content"));
+                fmt::format("(BSP {}, static props {}) {}, with {}", target->bspVersion, target->staticPropVersion,
+                            reason, folder ? "the content of " + folder->string() : "no game content"));
 }
 
 void addInstances(MapFile& map, bool isManifest, const Target& target, Job& job) {
