@@ -92,7 +92,7 @@ TEST_CASE("bad input names its file, line and brush, and leaves the old BSP") {
   shop.build(clean);
   const std::string before = shop.read("level.bsp");
 
-  for (const char* number : {"(77,5 ", "(nan ", "(x "}) {
+  for (const char* number : {"(77,5 ", "(x "}) {
     const std::string text = replaced(clean, "(77 ", number);
     const BuildReport report = shop.attempt(text);
     const Diagnostic error = diagnosticOf(report, "bad-side");

@@ -34,7 +34,7 @@ TEST_CASE("Quake's lamps follow their formulas") {
        {lamp({{"_light", "200"}, {"_wait", "2"}, {"_delay", "1"}, {"color", "0.5 1 1"}})},
        {{kBelow, 25}}},
       {"an empty key", {lamp({{"light", "200"}, {"_light", ""}})}, {{kBelow, 36}}},
-      {"a decimal comma cuts the fraction", {lamp({{"wait", "2,5"}})}, {{kBelow, 22}}, "bad-number"},
+      {"a word counts as far as it is a number", {lamp({{"wait", "2x"}})}, {{kBelow, 22}}, "bad-number"},
       {"a number too many", {lamp({{"_color", "51 255 0 200"}})}, {{kBelow, kFull / 5}}, "bad-number"},
       {"a word", {lamp({{"light", "bright"}})}, {{kBelow, kFull}}, "bad-number"},
       {"_falloff with another formula", {lamp({{"delay", "3"}, {"_falloff", "64"}})}, {{kBelow, 150}}, "bad-light"},

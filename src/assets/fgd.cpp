@@ -6,6 +6,7 @@
 #include <set>
 
 #include "assets/search_paths.h"
+#include "assets/untidy_text.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -26,7 +27,10 @@ class Tokens {
   [[nodiscard]] std::string_view peek() const { return token_; }
   [[nodiscard]] bool endsDirective() const { return token_.empty() || token_ == "@"; }
   [[nodiscard]] int lineOf(std::string_view token) const {
-    return 1 + static_cast<int>(std::count(text_.data(), token.data(), '\n'));
+    int line = 1;
+    for (std::string_view rest = text_; rest.data() != token.data(); rest.remove_prefix(1))
+      line += startsWithLineEnd(rest) ? 1 : 0;
+    return line;
   }
 
   std::string_view next() {
@@ -67,7 +71,7 @@ class Tokens {
   void skipSpace() {
     while (at_ < text_.size()) {
       if (text_.substr(at_).starts_with("//")) {
-        at_ = std::min(text_.find('\n', at_), text_.size());
+        at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
       } else if (static_cast<unsigned char>(text_[at_]) <= ' ') {
         ++at_;
       } else {
@@ -81,7 +85,7 @@ class Tokens {
     for (size_t quote = text_.find('"', from); quote != std::string_view::npos; quote = text_.find('"', quote + 1)) {
       if (text_[quote - 1] != '\\') return quote;
       bool closesLater = false;
-      for (size_t i = quote + 1; i < text_.size() && text_[i] != '\n'; ++i)
+      for (size_t i = quote + 1; i < text_.size() && !startsWithLineEnd(text_.substr(i)); ++i)
         closesLater = closesLater != (text_[i] == '"' && text_[i - 1] != '\\');
       if (!closesLater) return quote;
     }

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "assets/untidy_text.h"
 #include "support/diagnostics.h"
 #include "support/text.h"
 
@@ -16,9 +18,16 @@ bool isSpace(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 /// Whether a condition such as "[!$X360]" or "[$WIN32||$OSX]" holds on a PC.
 bool holdsOnPc(std::string_view condition) {
-  const std::string lower = lowerCase(condition);
-  const bool namesPc = lower.find("$win") != std::string::npos;
-  return namesPc != lower.starts_with("[!");
+  bool holds = false;
+  bool holdsSoFar = true;  // Of the terms since the last ||.
+  bool isNegated = false;
+  for (size_t at = 0; at < condition.size(); ++at) {
+    if (condition[at] == '!') isNegated = true;
+    if (condition[at] == '$')
+      holdsSoFar &= equalIgnoringCase(condition.substr(at, 4), "$win") != std::exchange(isNegated, false);
+    if (condition.substr(at).starts_with("||")) holds |= std::exchange(holdsSoFar, true);
+  }
+  return holds || holdsSoFar;
 }
 
 class Parser {
@@ -87,10 +96,10 @@ class Parser {
   bool skipSpace() {
     while (at_ != end_) {
       if (isSpace(*at_)) {
-        line_ += *at_ == '\n' ? 1 : 0;
+        line_ += startsWithLineEnd({at_, end_}) ? 1 : 0;
         ++at_;
       } else if (*at_ == '/' && at_ + 1 != end_ && at_[1] == '/') {
-        at_ = std::find(at_, end_, '\n');
+        at_ = std::find_if(at_, end_, [](char c) { return c == '\n' || c == '\r'; });
       } else {
         return true;
       }
@@ -107,7 +116,7 @@ class Parser {
     }
     const int firstLine = line_;
     const char* const start = ++at_;
-    for (; at_ != end_ && *at_ != '"'; ++at_) line_ += *at_ == '\n' ? 1 : 0;
+    for (; at_ != end_ && *at_ != '"'; ++at_) line_ += startsWithLineEnd({at_, end_}) ? 1 : 0;
     if (at_ == end_) fail(firstLine, "a quote on this line is not closed");
     return {start, at_++};
   }

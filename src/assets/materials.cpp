@@ -6,6 +6,7 @@
 #include <array>
 
 #include "assets/tool_materials.h"
+#include "assets/untidy_text.h"
 #include "assets/vmt.h"
 #include "assets/vtf.h"
 #include "support/text.h"
@@ -124,6 +125,12 @@ Material placeholderMaterial(const std::string& name) {
 std::optional<Material> loadMaterial(const std::string& name, SearchPaths& content, Diagnostics& diagnostics) {
   const std::optional<Vmt> vmt = loadVmt(name, content);
   if (!vmt) return stockToolMaterial(name);
+  for (const char* key : {"$reflectivity", "$alpha", "$alphatestreference"}) {
+    if (vmt->text(key).find(',') != std::string_view::npos) {
+      diagnostics.add(commaInNumbers("the material", key, vmt->text(key), {fmt::format("materials/{}.vmt", name)}, {},
+                                     "which is ignored"));
+    }
+  }
   Material material{textureOf(name, *vmt, content, diagnostics)};
   applyCompileKeys(*vmt, material);
   if (vmt->isOn("%noportal")) material.flags |= S::NoPortal;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "assets/untidy_text.h"
+#include "assets/vmt.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -21,6 +23,22 @@ std::vector<double> numbersIn(std::string_view text, DynamicRange range) {
   numbers.resize(parseNumbers(text, numbers).value_or(0));
   if (numbers.size() == 8 && range == DynamicRange::High) numbers.erase(numbers.begin(), numbers.begin() + 4);
   return numbers;
+}
+
+/// DOS ended a file with the last of these.
+constexpr std::string_view kSpace = " \t\x1A";
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+/// Removes the first word from a trimmed line. Quotes hold a name with spaces together.
+std::string_view takeWord(std::string_view& line) {
+  const size_t quoted = line.starts_with('"') ? line.find('"', 1) + 1 : 0;
+  const std::string_view word = line.substr(0, quoted > 0 ? quoted : line.find_first_of(kSpace));
+  line = trimmed(line.substr(word.size()));
+  return word;
 }
 
 }  // namespace
@@ -49,36 +67,34 @@ std::string radNameOf(std::string_view name) {
 
 void addRadFile(std::string_view text, const std::string& file, DynamicRange range, RadRules& rules,
                 Diagnostics& diagnostics, Family family) {
-  text = withoutByteOrderMark(text);
+  text = plainText(text, file);
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
-    line = line.substr(0, line.find("//"));
-    const auto skipSpace = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t"))); };
-    skipSpace();
+    // Files that were joined have a mark where each began.
+    line = trimmed(withoutByteOrderMark(line.substr(0, line.find("//"))));
 
     const std::string prefix = lowerCase(line.substr(0, 4));
     if (prefix == "ldr:" || prefix == "hdr:") {
       if ((prefix == "hdr:") != (range == DynamicRange::High)) continue;
-      line.remove_prefix(prefix.size());
-      skipSpace();
+      line = trimmed(line.substr(prefix.size()));
     }
-    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
+    const std::string_view name = takeWord(line);
     if (name.empty()) continue;
-    line.remove_prefix(name.size());
     if (const bool isNone = equalIgnoringCase(name, "noshadow");
         isNone || equalIgnoringCase(name, "forcetextureshadow")) {
-      skipSpace();
-      if (const std::string named = radNameOf(line.substr(0, line.find_first_of(" \t"))); !named.empty())
+      if (const std::string named = radNameOf(takeWord(line)); !named.empty())
         (isNone ? rules.withoutShadow : rules.withTextureShadows).push_back(named);
       continue;
     }
     if (const std::optional<Rgb> colour =
             family == Family::Source ? parseLightColour(line, range) : linearLightOf(numbersIn(line, range))) {
-      std::string material = contentPath(name);
+      std::string material(name);
       std::erase(material, '"');
-      rules.glows[material] = *colour;
+      rules.glows[materialNameOf(material)] = *colour;
+    } else if (hasDecimalComma(line)) {
+      diagnostics.add(commaInNumbers(name, "the light", line, {file, number}));
     } else {
       diagnostics.warn("bad-texture-light", fmt::format("'{}' is not followed by \"r g b brightness\"", name),
                        {file, number});

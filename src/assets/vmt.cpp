@@ -79,7 +79,9 @@ std::string_view Vmt::text(std::string_view key) const {
 }
 
 bool Vmt::isOn(std::string_view key) const {
-  return parseNumber(text(key)).value_or(0) != 0 || equalIgnoringCase(text(key), "true");
+  // As in the game, whatever follows the number does not count. A comment may be hard against it.
+  const std::string_view value = text(key);
+  return parseNumber(value.substr(0, value.find_first_of("/,;"))).value_or(0) != 0 || equalIgnoringCase(value, "true");
 }
 
 std::string materialNameOf(std::string_view text) {

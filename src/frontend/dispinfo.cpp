@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "assets/untidy_text.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -18,8 +19,9 @@ int tagOf(double saved) {
 
 class DispinfoReader {
  public:
-  DispinfoReader(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place)
-      : block_(block), source_(source), place_(place) {}
+  DispinfoReader(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place,
+                 Diagnostics& diagnostics)
+      : block_(block), source_(source), place_(place), diagnostics_(diagnostics) {}
 
   [[nodiscard]] Sculpting read() const {
     Sculpting sculpting;
@@ -53,14 +55,36 @@ class DispinfoReader {
     const KeyValue* block = block_.block(name);
     if (block == nullptr) return numbers;
     for (const KeyValue& row : block->children) {
-      const int index = row.key.size() > 3 ? parseInteger(row.key.substr(3)).value_or(-1) : -1;
-      if (index < 0 || static_cast<size_t>(index) >= count ||
-          parseNumbers(row.value, std::span(numbers).subspan(index * length, length)) != length) {
-        fail(row,
-             fmt::format("the displacement's {} take {} rows of {} numbers with decimal points", name, count, length));
-      }
+      if (row.isBlock || !equalIgnoringCase(row.key.substr(0, 3), "row")) continue;
+      const auto index = static_cast<size_t>(parseInteger(row.key.substr(3)).value_or(-1));
+      const std::span place = index < count ? std::span(numbers).subspan(index * length, length) : std::span<double>();
+      if (parseNumbers(row.value, place) == length) continue;
+      mend(row, name, place, usual);
+      diagnostics_.warn(
+          "bad-displacement",
+          fmt::format("the displacement's {} are not {} rows of {} finite numbers; those missing become {}, "
+                      "and those too many are dropped",
+                      name, count, length, usual),
+          {source_.file, block->line, source_.editorId}, place_);
     }
     return numbers;
+  }
+
+  /// Takes from a row, word by word, what it has.
+  void mend(const KeyValue& row, std::string_view name, std::span<double> numbers, double usual) const {
+    std::ranges::fill(numbers, usual);
+    std::string_view rest = row.value;
+    for (double& number : numbers) {
+      rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+      const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+      rest.remove_prefix(word.size());
+      if (const std::optional<double> read = parseNumber(word)) {
+        number = *read;
+      } else if (!word.empty() && !holdsNonFinite(word)) {
+        fail(row, fmt::format("the displacement's {} have '{:.40}', where a number with a decimal point belongs", name,
+                              word));
+      }
+    }
   }
 
   [[nodiscard]] std::vector<Multiblend> multiblends(size_t side) const {
@@ -80,12 +104,14 @@ class DispinfoReader {
   const KeyValue& block_;
   const SourceRef& source_;
   const Diagnostics::Place& place_;
+  Diagnostics& diagnostics_;
 };
 
 }  // namespace
 
-Sculpting readDispinfo(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place) {
-  return DispinfoReader(block, source, place).read();
+Sculpting readDispinfo(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place,
+                       Diagnostics& diagnostics) {
+  return DispinfoReader(block, source, place, diagnostics).read();
 }
 
 }  // namespace mapc

@@ -7,6 +7,7 @@
 namespace mapc {
 
 /// Reads a side's dispinfo block. Throws MapError, with `source` moved to the line that is wrong.
-Sculpting readDispinfo(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place);
+Sculpting readDispinfo(const KeyValue& block, const SourceRef& source, const Diagnostics::Place& place,
+                       Diagnostics& diagnostics);
 
 }  // namespace mapc

@@ -9,6 +9,17 @@
 #include "world/plane_welding.h"
 
 namespace mapc {
+namespace {
+
+/// Whether a brush is so thin that its two faces count as touching. It would be drawn, and stop nothing.
+bool isSliver(const Brush& brush) {
+  return std::ranges::any_of(brush.sides, [&](const Side& base) {
+    return std::ranges::all_of(
+        brush.sides, [&](const Side& side) { return distancesTo(base.plane, side.winding).first > -kContactDistance; });
+  });
+}
+
+}  // namespace
 
 double projectionCosine(const Projection& projection, const Plane& plane) {
   return std::abs(projection[0].vector().normalized().cross(projection[1].vector().normalized()).dot(plane.normal));
@@ -54,6 +65,11 @@ Brush LevelBuilder::brushOf(const MapBrush& saved, const std::function<Texinfo(c
   for (const MapSide& side : saved.sides)
     brush.sides.push_back({side.plane, {}, {}, addTexinfo(texinfoOf(side)), side.smoothingGroups, side.editorId});
   if (!shape(brush)) brush.sides.clear();
+  if (!saved.isDisplacement && isSliver(brush)) {
+    diagnostics_.warn("bad-brush", fmt::format("brush skipped: it is under {} units thick", kContactDistance),
+                      level_.sourceOf(brush), placeOf(brush.bounds.center()));
+    brush.sides.clear();
+  }
   return brush;
 }
 

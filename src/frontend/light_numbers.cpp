@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "frontend/message_places.h"
+#include "frontend/entity_keys.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -33,7 +33,8 @@ std::vector<double> leadingNumbers(std::string_view text, size_t most) {
 size_t LightNumbers::read(std::string_view key, std::span<double> numbers, std::initializer_list<size_t> counts,
                           std::string_view form) const {
   const std::string_view value = entity_.value(key);
-  if (value.find_first_not_of(kSpace) == std::string_view::npos) return 0;
+  const EntityKeys keys(entity_, diagnostics_);
+  if (value.find_first_not_of(kSpace) == std::string_view::npos || keys.refusesComma(key)) return 0;
   std::vector<double> given(numbers.size());
   const std::optional<size_t> exact = parseNumbers(value, given);
   if (exact) {
@@ -42,12 +43,10 @@ size_t LightNumbers::read(std::string_view key, std::span<double> numbers, std::
     given = leadingNumbers(value, numbers.size());
   }
   if (std::ranges::count(counts, given.size()) == 0) given.clear();
-  if (!exact || given.empty()) {
-    diagnostics_.warn(
-        "bad-number",
-        fmt::format("{} has {} \"{:.60}\", which is not {}; {}", entity_.className(), key, value, form,
-                    given.empty() ? "the key is ignored" : fmt::format("it is read as \"{}\"", fmt::join(given, " "))),
-        entity_.source, placeOfOrigin(entity_));
+  if (given.empty()) {
+    keys.warn(key, form);
+  } else if (!exact) {
+    keys.warn(key, form, fmt::format("it is read as \"{}\"", fmt::join(given, " ")));
   }
   std::ranges::copy(given, numbers.begin());
   return given.size();

@@ -10,7 +10,7 @@
 namespace mapc {
 
 /// Reads numbers from keys as the Quake and GoldSrc light tools do: each word counts as far as it is a number, and
-/// words too many are dropped. Finished maps have "0,5" and the like, and got their look from that. Warns of it.
+/// words too many are dropped. Finished maps got their look from that. Warns of it.
 class LightNumbers {
  public:
   LightNumbers(const Entity& entity, Diagnostics& diagnostics) : entity_(entity), diagnostics_(diagnostics) {}

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "geometry/tolerances.h"
 #include "geometry/winding.h"
 #include "support/indices.h"
 
@@ -83,10 +84,19 @@ void MapFile::adoptBrushesOf(MapFile& other) {
 bool MapFile::addSide(MapBrush& brush, const std::array<Vec3, 3>& points, MapSide side,
                       Diagnostics& diagnostics) const {
   const Vec3 normal = (points[0] - points[1]).cross(points[2] - points[1]);
-  if (!std::isnormal(normal.squaredNorm())) {
-    diagnostics.warn("bad-brush", fmt::format("side {} skipped: its three points lie on a line", side.editorId),
+  const auto skip = [&](std::string_view reason) {
+    diagnostics.warn("bad-brush", fmt::format("side {} skipped: {}", side.editorId, reason),
                      {name, side.line, brush.editorId}, placeOf(points[0]));
     return true;
+  };
+  // Off the grid, points on a line leave a normal that is all rounding, and would cut the brush at random.
+  if (!std::isnormal(normal.squaredNorm()) || normal.norm() < kOnPlane * boundsOf(points).diagonal().norm())
+    return skip("its three points lie on a line");
+  side.plane = Plane::through(points[1], normal.normalized());
+  for (const MapSide& earlier : brush.sides) {
+    if (std::abs(earlier.plane.dist - side.plane.dist) < kOnPlane &&
+        (earlier.plane.normal - side.plane.normal).norm() * kWorldExtent < kOnPlane && !side.sculpting)
+      return skip(fmt::format("it has the plane of side {}", earlier.editorId));
   }
   for (size_t i = 0; i < 2; ++i) {
     if (side.texels[i].vector().norm() + side.luxels[i].vector().norm() < kFinestProjection &&
@@ -97,7 +107,6 @@ bool MapFile::addSide(MapBrush& brush, const std::array<Vec3, 3>& points, MapSid
                       {name, side.line, brush.editorId}, placeOf(points[0]));
     return false;
   }
-  side.plane = Plane::through(points[1], normal.normalized());
   brush.sides.push_back(std::move(side));
   return true;
 }

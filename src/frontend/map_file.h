@@ -68,11 +68,15 @@ struct MapFile {
   int numberOfTexture(std::string texture, int line, int editorId);
   /// Readies the brushes of another file to be added to this: they count in its textures, and say where they are from.
   void adoptBrushesOf(MapFile& other);
-  /// Adds a side through three points, clockwise from outside. Returns false where its texture cannot be used.
+  /// Adds a side through three points, clockwise from outside, unless they give no new plane, which is reported.
+  /// Returns false where its texture cannot be used.
   bool addSide(MapBrush& brush, const std::array<Vec3, 3>& points, MapSide side, Diagnostics& diagnostics) const;
 };
 
 inline constexpr double kDefaultLuxelSize = 16;
+
+/// Why a brush is skipped whose editor wrote "nan" or the like in a point.
+inline constexpr const char* kNonFinitePoint = "brush skipped: a point of one of its sides is not a finite number";
 
 ProjectionAxis axisOf(const Vec3& direction, double offset);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "assets/untidy_text.h"
 #include "support/diagnostics.h"
 
 namespace mapc {
@@ -34,7 +35,7 @@ std::string_view MapScanner::take(size_t count) {
 bool MapScanner::atEnd() {
   while (!rest_.empty()) {
     if (isSpace(rest_.front())) {
-      line_ += rest_.front() == '\n' || (rest_.front() == '\r' && !rest_.starts_with("\r\n")) ? 1 : 0;
+      line_ += startsWithLineEnd(rest_) ? 1 : 0;
       rest_.remove_prefix(1);
     } else if (rest_.front() == ';' || rest_.starts_with("//")) {
       take(restOfLine().size());
@@ -103,7 +104,7 @@ std::string MapScanner::quoted(std::string_view what) {
     // TrenchBroom writes \" for a quote, but to Hammer a path may end in a backslash.
     if (rest_.starts_with("\\\"") && firstLine(rest_.substr(2)).find('"') != std::string_view::npos)
       rest_.remove_prefix(1);
-    line_ += rest_.front() == '\n' ? 1 : 0;
+    line_ += startsWithLineEnd(rest_) ? 1 : 0;
     text += take(1);
   }
   rest_.remove_prefix(1);

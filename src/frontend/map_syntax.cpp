@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "assets/untidy_text.h"
+#include "frontend/entity_keys.h"
 #include "frontend/map_scanner.h"
 #include "frontend/message_places.h"
 #include "frontend/trenchbroom.h"
@@ -214,17 +216,20 @@ class MapParser {
       side.texels = primitiveProjection(normal, {point(), point()});
       in_.expect(')', "the end of a texture matrix");
     }
-    const std::string name = in_.peek() == '"' ? in_.quoted("a texture") : std::string(in_.word());
+    std::string name = in_.peek() == '"' ? in_.quoted("a texture") : std::string(in_.word());
+    std::ranges::replace(name, '\\', '/');
     side.texture = map_.numberOfTexture(lowerCase(name), side.line, brush.editorId);
     if (!isPrimitive) side.texels = in_.peek() == '[' ? valveProjection() : classicProjection(normal, numbers<5>());
     // Quake 2's contents, flags and value mean nothing here.
     while (in_.isNumberOnLine()) in_.numeral();
     if (const size_t note = in_.restOfLine().find("//TX"); note != std::string_view::npos)
       side.texels = quarkProjection(points, in_.restOfLine().substr(note).starts_with("//TX2"));
+    if (!hasPoints && holdsNonFinite(*unread_)) {
+      held_.push_back({Severity::Warning, "bad-brush", kNonFinitePoint, {map_.name, brush.line, brush.editorId}});
+      return false;
+    }
     // Editors write these for a texture that they could not keep aligned. It is then reset, like any that is smeared.
-    const std::string odd = lowerCase(unread_.value_or(""));
-    if (hasPoints && (odd.find("nan") != std::string::npos || odd.find("inf") != std::string::npos ||
-                      odd.find("#ind") != std::string::npos)) {
+    if (unread_ && holdsNonFinite(*unread_)) {
       side.texels = {};
       unread_.reset();
     }
@@ -255,6 +260,7 @@ class MapParser {
 MapFile parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
   MapFile map = MapParser(plainText(text, file), file, diagnostics).read();
   applyTrenchBroomKeys(map, diagnostics);
+  checkDecimalCommas(map, diagnostics);
   return map;
 }
 

@@ -6,6 +6,7 @@
 
 #include "assets/materials.h"
 #include "assets/tool_textures.h"
+#include "frontend/message_places.h"
 #include "geometry/tolerances.h"
 #include "support/text.h"
 
@@ -14,6 +15,8 @@ namespace {
 
 /// A lightmap that is projected at a more glancing angle than this has luxels over ten times too long.
 constexpr double kLeastProjectionCosine = 0.1;
+/// In units, as Hammer gives a new side.
+constexpr double kDefaultTexelSize = 0.25;
 
 /// Where the lightmap would be smeared, lays it along the two axes that the plane is most nearly parallel to.
 Projection usableLuxels(Projection luxels, const Plane& plane) {
@@ -99,7 +102,17 @@ Brush SourceBrushReader::shapeOf(const MapBrush& saved) {
   return builder_.brushOf(saved, [&](const MapSide& side) {
     const int index = materialOf(side);
     const Material& material = builder_.material(index);
-    return Texinfo{side.texelsOf(material.texture), usableLuxels(side.luxels, side.plane), material.flags, index};
+    if (std::ranges::none_of(side.texels, [](const ProjectionAxis& axis) { return axis.vector() == Vec3::Zero(); }))
+      return Texinfo{side.texelsOf(material.texture), usableLuxels(side.luxels, side.plane), material.flags, index};
+    if (!hasAny(material.flags, SurfaceFlags::NoDraw)) {
+      diagnostics_.warn("bad-alignment",
+                        fmt::format("the texture '{}' on side {} has no usable axes, and has been reset",
+                                    material.texture.name, side.editorId),
+                        map_.sourceOf(saved), placeOfBrush(saved));
+    }
+    const std::array<Vec3, 2> axes = paraxialAxes(side.plane.normal);
+    const auto along = [&](double size) { return Projection{axisOf(axes[0] / size, 0), axisOf(axes[1] / size, 0)}; };
+    return Texinfo{along(kDefaultTexelSize), along(kDefaultLuxelSize), material.flags, index};
   });
 }
 

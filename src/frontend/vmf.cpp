@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "assets/key_values.h"
+#include "assets/untidy_text.h"
+#include "assets/vmt.h"
 #include "frontend/dispinfo.h"
+#include "frontend/entity_keys.h"
 #include "frontend/message_places.h"
 #include "geometry/winding.h"
 #include "support/text.h"
@@ -16,6 +19,15 @@ namespace {
 
 /// Shifting a lightmap by whole luxels changes nothing, but a huge shift would use up a float's digits.
 constexpr double kLuxelWrap = 4096;
+
+/// Hammer has no way to type a line break. Valve's compiler makes one of \n in any value, which ruins paths.
+void breakLinesOfText(Entity& entity) {
+  if (!entity.is("game_text") && !entity.is("point_worldtext")) return;
+  for (auto& [key, value] : entity.pairs) {
+    if (!equalIgnoringCase(key, "message")) continue;
+    for (size_t at = value.find("\\n"); at != std::string::npos; at = value.find("\\n", at)) value.replace(at, 2, "\n");
+  }
+}
 
 class VmfParser {
  public:
@@ -35,6 +47,7 @@ class VmfParser {
     }
     if (!hasWorld_) throw MapError("not-a-map", "this is not a Hammer map: it has no world block", {map_.name});
     if (hidden_ > 0) diagnostics_.note("hidden", fmt::format("hidden objects left out: {}", hidden_), {map_.name});
+    checkDecimalCommas(map_, diagnostics_);
     return std::move(map_);
   }
 
@@ -84,6 +97,7 @@ class VmfParser {
       const bool isId = equalIgnoringCase(pair.key, "id");
       if (!pair.isBlock && (isSource || !isId)) entity.set(isId ? "hammerid" : pair.key, pair.value);
     }
+    if (isSource) breakLinesOfText(entity);
     for (const KeyValue& connections : block.children) {
       if (!connections.isBlockNamed("connections") || connections.children.empty()) continue;
       if (!isSource) {
@@ -142,7 +156,7 @@ class VmfParser {
     if (luxelSize <= 0) luxelSize = kDefaultLuxelSize;
 
     MapSide side{.plane = {}, .line = block.line, .editorId = idOf(block)};
-    side.texture = map_.numberOfTexture(contentPath(block.text("material")), side.line, brush.editorId);
+    side.texture = map_.numberOfTexture(materialNameOf(block.text("material")), side.line, brush.editorId);
     for (size_t i = 0; i < 2; ++i) {
       // "[x y z shift] scale". The lightmap moves with the texture.
       const Vec3 direction(axes[i].data());
@@ -155,7 +169,7 @@ class VmfParser {
     if (const KeyValue* dispinfo = block.block("dispinfo")) {
       brush.isDisplacement = true;
       try {
-        side.sculpting = readDispinfo(*dispinfo, {map_.name, 0, brush.editorId}, placeOf(centre(points)));
+        side.sculpting = readDispinfo(*dispinfo, {map_.name, 0, brush.editorId}, placeOf(centre(points)), diagnostics_);
       } catch (const MapError& error) {
         diagnostics_.add(error.diagnostic());
         return false;
@@ -164,15 +178,23 @@ class VmfParser {
     return map_.addSide(brush, points, std::move(side), diagnostics_);
   }
 
+  /// A texture's numbers that are not finite become 0, so that it is reset like any that is smeared.
   bool readNumbers(const KeyValue& side, std::string_view key, std::span<double> numbers, const MapBrush& brush) {
     const KeyValue* pair = side.pair(key);
     if (pair != nullptr && parseNumbers(pair->value, numbers) == numbers.size()) return true;
+    const Diagnostics::Place place = brush.bounds.isEmpty() ? Diagnostics::Place() : placeOf(brush.bounds.center());
+    if (holdsNonFinite(side.text(key))) {
+      std::ranges::fill(numbers, 0);
+      if (key == "plane")
+        diagnostics_.warn("bad-brush", kNonFinitePoint, {map_.name, brush.line, brush.editorId}, place);
+      return key != "plane";
+    }
     const std::string problem =
         pair == nullptr ? fmt::format("side {} has no {}", idOf(side), key)
                         : fmt::format("side {} has {} \"{:.100}\", where {} finite numbers with decimal points belong",
                                       idOf(side), key, pair->value, numbers.size());
     diagnostics_.error("bad-side", problem, {map_.name, pair == nullptr ? side.line : pair->line, brush.editorId},
-                       brush.bounds.isEmpty() ? Diagnostics::Place() : placeOf(brush.bounds.center()));
+                       place);
     return false;
   }
 
