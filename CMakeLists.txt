@@ -63,6 +63,7 @@ if(MAPC_MIMALLOC)
   # The geometry stages make and drop millions of small polygons. Once linked, it takes the place of malloc.
   find_package(mimalloc 2 REQUIRED)
   target_link_libraries(mapc PRIVATE mimalloc)
+  target_sources(mapc PRIVATE src/allocation.cpp)
 endif()
 install(TARGETS mapc)
 

@@ -142,7 +142,7 @@ TEST_CASE("a full disk or a kill leaves the old map or the new, whole") {
   const std::string old = shop.read("level.bsp");
   shop.write("level.vmf", passage(77).str());
 
-  // A limit on the size of files fails a write as a full disk does, or with its signal kills in the middle of one.
+  // A limit on the size of files fails a write as a full disk does, whether or not its signal is ignored.
   CHECK(!succeeds(shop, R"(trap '' XFSZ; ulimit -f 16; "$M" build level)"));
   CHECK(shop.read("output.txt").find("cannot write") != std::string::npos);
   for (const fs::directory_entry& entry : fs::directory_iterator(shop.path("")))

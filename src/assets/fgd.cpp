@@ -8,6 +8,7 @@
 #include "assets/search_paths.h"
 #include "assets/untidy_text.h"
 #include "support/files.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 // Every editor has added helpers, tags and directives of its own. So this looks for the few shapes that all share,
@@ -102,11 +103,15 @@ class Tokens {
 class Fgd::Reader {
  public:
   Reader(Fgd& fgd, const std::vector<fs::path>& folders, Diagnostics& diagnostics)
-      : fgd_(fgd), diagnostics_(diagnostics), folders_(folders.rbegin(), folders.rend()) {}
+      : fgd_(fgd),
+        diagnostics_(diagnostics),
+        folders_(folders.rbegin(), folders.rend()),
+        givenFolders_(folders.size()) {}
 
   void readFrom(const fs::path& file) {
+    if (!seen_.insert(fs::weakly_canonical(file)).second) return;
+    requireAtMost(folders_.size() - givenFolders_, kDeepestNesting, "includes within each other", {file.string()});
     const std::string text = readFile(file);
-    if (!seen_.insert(fs::canonical(file)).second) return;
     folders_.push_back(fs::absolute(file).parent_path());
     Tokens in(plainText(text, file.string()));
     while (!in.peek().empty()) {
@@ -193,6 +198,7 @@ class Fgd::Reader {
   Diagnostics& diagnostics_;
   CaselessFinder finder_;
   std::vector<fs::path> folders_;  ///< Searched from the last, which is that of the file being read.
+  size_t givenFolders_;
   std::set<fs::path> seen_;
 };
 

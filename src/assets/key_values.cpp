@@ -7,12 +7,11 @@
 
 #include "assets/untidy_text.h"
 #include "support/diagnostics.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
 namespace {
-
-constexpr int kDeepestNesting = 64;
 
 bool isSpace(char c) { return static_cast<unsigned char>(c) <= ' '; }
 

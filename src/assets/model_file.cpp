@@ -1,5 +1,7 @@
 #include "assets/model_file.h"
 
+#include "support/input_limits.h"
+
 namespace mapc {
 
 void ModelFile::require(bool isSound, std::string_view problem) {
@@ -14,7 +16,6 @@ Vec3f ModelFile::vector(int64_t at) const {
 }
 
 std::string ModelFile::text(int64_t record, int field) const {
-  constexpr size_t kLongestName = 1024;
   const int offset = number(record + field);
   if (offset == 0) return {};
   return std::string(ByteReader(ByteReader(bytes_, record + offset).rest().substr(0, kLongestName)).readText());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "support/bytes.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -56,7 +57,8 @@ class DmxReader {
     if (version_ < firstVersionInTable) return in_.readText();
     const size_t index = version_ >= 5 ? in_.read<uint32_t>() : in_.read<uint16_t>();
     if (index >= texts_.size()) damaged("it names a text that it does not hold");
-    return texts_[index];
+    // It may be named any number of times.
+    return texts_[index].substr(0, kLongestName);
   }
 
   void readAttribute() {

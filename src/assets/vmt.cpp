@@ -6,17 +6,17 @@
 
 #include "assets/key_values.h"
 #include "support/diagnostics.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
 namespace {
 
-constexpr int kDeepestPatch = 16;
-
 /// For a condition in lower case, such as "gpu>=1" or "!gameconsole".
 bool holdsOnFastPc(std::string_view condition) {
-  if (condition.starts_with('!')) return !holdsOnFastPc(condition.substr(1));
-  return condition.starts_with("gpu>") || condition == "pc" || condition == "hdr" || condition == "srgb";
+  const bool isNegated = condition.starts_with('!');
+  condition.remove_prefix(isNegated ? 1 : 0);
+  return isNegated != (condition.starts_with("gpu>") || condition == "pc" || condition == "hdr" || condition == "srgb");
 }
 
 void take(const KeyValue* block, Vmt& vmt) {

@@ -4,6 +4,8 @@
 
 #include "support/bytes.h"
 #include "support/files.h"
+#include "support/input_limits.h"
+#include "support/links.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -29,6 +31,7 @@ Vpk::Vpk(std::filesystem::path directoryFile) : file_(std::move(directoryFile)) 
       const std::string prefix = folder == " " ? "" : contentPath(std::string(folder) + '/');
       const std::string suffix = extension == " " ? "" : '.' + lowerCase(extension);
       for (auto name = in.readText(); !name.empty(); name = in.readText()) {
+        requireAtMost(prefix.size() + name.size() + suffix.size(), kLongestName, "bytes in a name");
         Entry entry{};
         in.read<uint32_t>();  // checksum
         entry.preloadSize = in.read<uint16_t>();
@@ -55,6 +58,8 @@ std::optional<std::string> Vpk::read(const std::string& path, uint64_t limit) co
   const std::filesystem::path archive =
       isApart ? file_.parent_path() / fmt::format("{}_{:03}.vpk", name.substr(0, name.rfind('_')), entry.archive)
               : file_;
+  if (isApart && isDisguisedLink(archive))
+    throw MapError("cannot-read", "the package is a link to another kind of file", {archive.string()});
   const std::string data = readFile(archive, (isApart ? 0 : dataStart_) + entry.offset, rest);
   if (data.size() < rest)
     throw MapError("damaged-file", fmt::format("the package ends before '{}' does", path), {archive.string()});

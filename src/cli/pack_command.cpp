@@ -10,6 +10,7 @@
 #include "pipeline/pack_stage.h"
 #include "pipeline/parse_stage.h"
 #include "support/files.h"
+#include "support/printable.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -113,7 +114,7 @@ void pack(const CommandLine& line, World& world, Diagnostics& diagnostics) {
   const bool isNeeded = !packed.empty() || line.has("output") || line.has("compress") || line.has("decompress");
   const bool writes = isNeeded && !line.has("dry-run");
   if (writes) writeFileAtomically(place.output, writeBsp(world, &runner));
-  for (const std::string& path : packed) fmt::print("{}\n", path);
+  for (const std::string& path : packed) fmt::print("{}\n", printable(path));
   diagnostics.note("packed", fmt::format("files {}: {}; {} {}", line.has("dry-run") ? "to pack" : "packed",
                                          packed.size(), writes ? "wrote" : "did not change", place.output.string()));
 }
@@ -131,7 +132,8 @@ int runPack(Arguments arguments) {
   Diagnostics diagnostics;
   try {
     if (line->has("list")) {
-      for (const PakEntry& entry : readPakEntries(world.pakfile)) fmt::print("{:>10} {}\n", entry.size, entry.name);
+      for (const PakEntry& entry : readPakEntries(world.pakfile))
+        fmt::print("{:>10} {}\n", entry.size, printable(entry.name));
     } else if (const std::optional<std::string> folder = line->text("extract")) {
       const int count = extractFiles(readPakEntries(world.pakfile), *folder, line->has("overwrite"), diagnostics);
       diagnostics.note("extracted", fmt::format("files extracted: {}", count), {*folder});

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
 namespace {
 
-constexpr size_t kLongestValue = 1 << 16;
 /// Hammer's value for a variable that the designer has not set.
 constexpr std::string_view kUnset = "???";
 
@@ -25,6 +25,7 @@ std::pair<std::string_view, std::optional<std::string_view>> splitWord(std::stri
 NameFixup::NameFixup(const Entity& instance, int number) : instanceName_(instance.value("targetname")) {
   if (instanceName_.empty()) instanceName_ = instance.value("name");
   if (instanceName_.empty()) instanceName_ = fmt::format("InstanceAuto{}", number);
+  requireAtMost(instanceName_.size(), kLongestName, "bytes in the instance's name", instance.source);
   const int style = parseInteger(instance.value("fixup_style")).value_or(0);
   if (style == 0) style_ = Style::Prefix;
   if (style == 1) style_ = Style::Postfix;
@@ -68,8 +69,8 @@ void InstanceVariables::substitute(std::string& value) const {
     });
     result += found == variables_.end() ? rest.substr(0, 1) : found->value;
     rest.remove_prefix(found == variables_.end() ? 1 : found->key.size());
-    if (result.size() > value.size() + kLongestValue)
-      throw MapError("bad-instance", fmt::format("its variables make a value of over {} bytes", kLongestValue),
+    if (result.size() > value.size() + kMostSubstitutedBytes)
+      throw MapError("bad-instance", fmt::format("its variables make a value of over {} bytes", kMostSubstitutedBytes),
                      source_);
   }
   value = std::move(result);

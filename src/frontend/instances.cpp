@@ -16,6 +16,7 @@
 #include "frontend/vmf.h"
 #include "support/files.h"
 #include "support/indices.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 #include "support/vectors.h"
 
@@ -25,9 +26,6 @@ namespace mapc {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Of memory. Files that each hold the next twice would fill any amount, and no game loads a tenth of this.
-constexpr size_t kMostBytes = 256 << 20;
 
 bool isInstance(const MapEntity& read) { return read.entity.is("func_instance"); }
 
@@ -87,7 +85,9 @@ class InstancePlacer {
                             : entities_.push_back(std::move(each));
     }
 
-    while (!pending_.empty()) {
+    for (int depth = 1; !pending_.empty(); ++depth) {
+      if (depth > kDeepestNesting)
+        refuse(pending_.front(), fmt::format("instances nest more than {} deep", kDeepestNesting));
       std::vector<Placement> level = std::exchange(pending_, {});
       readFiles(level, runner);
       for (const Placement& placement : level) {
@@ -105,6 +105,17 @@ class InstancePlacer {
   }
 
  private:
+  [[noreturn]] static void refuse(const Placement& placement, const std::string& why) {
+    throw MapError("bad-instance", why, placement.instance.read.entity.source, placeOf(placement.motion.translation()));
+  }
+
+  /// Files that each hold the next twice would fill any amount of memory.
+  void charge(size_t bytes, const Placement& placement) {
+    bytes_ += bytes;
+    if (bytes_ > kMostPlacedBytes)
+      refuse(placement, fmt::format("the instances unfold to over {} MiB", kMostPlacedBytes >> 20));
+  }
+
   void enqueue(WiredEntity instance, const Eigen::Affine3d& outer, const Nesting* nesting) {
     const EntityKeys keys(instance.read.entity, diagnostics_);
     const Eigen::Affine3d motion = outer * Eigen::Translation3d(keys.vector("origin").value_or(Vec3::Zero())) *
@@ -209,19 +220,20 @@ class InstancePlacer {
     for (const MapEntity& read : file.entities) {
       if (read.entity.is("func_instance_parms")) continue;
       WiredEntity& each = inside.emplace_back(read);
-      try {
-        for (Entity::Pair& pair : each.read.entity.pairs) variables.substitute(pair.value);
-        for (Entity::Pair& pair : each.outputs) variables.substitute(pair.value);
-      } catch (const MapError& error) {
-        return diagnostics_.error(error.diagnostic().code, error.what(), instance.source,
-                                  placeOf(placement.motion.translation()));
-      }
-      bytes_ += bytesOf(each);
-      if (bytes_ > kMostBytes) {
-        throw MapError("bad-instance", fmt::format("the map is beyond all limits after {} instances", count_),
-                       instance.source, placeOf(placement.motion.translation()));
+      charge(bytesOf(each), placement);
+      for (auto* pairs : {&each.read.entity.pairs, &each.outputs}) {
+        for (Entity::Pair& pair : *pairs) {
+          const size_t before = pair.value.size();
+          try {
+            variables.substitute(pair.value);
+          } catch (const MapError& error) {
+            refuse(placement, error.what());
+          }
+          charge(std::max(pair.value.size(), before) - before, placement);
+        }
       }
     }
+    if (count_ == kMostInstances) refuse(placement, fmt::format("there are over {} instances", kMostInstances));
     const NameFixup fixup(instance, ++count_);
     renameKeys(inside, fixup);
     wiring_.connect(placement.instance, fixup, inside);

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "assets/vmt.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 #include "world/patched_names.h"
 
@@ -156,9 +157,9 @@ class Patcher {
     return patch;
   }
 
-  std::string withCubemap(const std::string& name, const Cubemap& cubemap) {
+  std::string withCubemap(const std::string& name, const Cubemap& cubemap, int depth = 0) {
     std::string patch = cubemapPatchName(mapName_, name, cubemap);
-    if (!fits(patch, name)) return name;
+    if (depth == kDeepestPatch || !fits(patch, name)) return name;
     // Being listed at once ends a ring of materials that name each other.
     if (!level_.packedFiles.try_emplace(pathOf(patch)).second) return patch;
     const Vmt& vmt = vmtOf(name);
@@ -167,7 +168,7 @@ class Patcher {
     for (const char* key : kDependentKeys) {
       const std::string other = materialNameOf(vmt.text(key));
       if (!other.empty() && other != name && reflects(other, 0))
-        changes.pairs.emplace_back(key, withCubemap(other, cubemap));
+        changes.pairs.emplace_back(key, withCubemap(other, cubemap, depth + 1));
     }
     level_.packedFiles[pathOf(patch)] = textOf({"patch", {{"include", pathOf(name)}}, {changes}});
     return patch;

@@ -11,6 +11,7 @@
 #include "frontend/map_syntax.h"
 #include "geometry/polytope.h"
 #include "support/files.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -61,6 +62,7 @@ Vec3 pivotOf(const MapEntity& read, const MapFile& map) {
 void placeExternalMaps(MapFile& map, Diagnostics& diagnostics) {
   CaselessFinder finder;
   std::map<fs::path, std::optional<MapFile>> prefabs;  // Nothing where it could not be read.
+  size_t bytes = 0;
   for (MapEntity& read : map.entities) {
     Entity& entity = read.entity;
     if (!entity.is("misc_external_map")) continue;
@@ -86,6 +88,8 @@ void placeExternalMaps(MapFile& map, Diagnostics& diagnostics) {
     const MapFile& prefab = *known->second;
     for (const MapEntity& part : prefab.entities) {
       for (MapBrush brush : part.brushes) {
+        bytes += sizeof(brush) + brush.sides.size() * sizeof(MapSide);
+        requireAtMost(bytes, kMostPlacedBytes, "bytes of prefabs", entity.source);
         // Messages about it point at the entity, which is what can be selected in this map.
         std::tie(brush.line, brush.editorId) = std::pair(entity.source.line, entity.source.editorId);
         for (MapSide& side : brush.sides)

@@ -18,7 +18,9 @@ World readBsp(std::string_view bytes, const std::string& file) {
   try {
     return bytes.starts_with("VBSP") ? readVbsp(bytes) : readQbsp(bytes);
   } catch (const MapError& error) {
-    throw MapError("damaged-file", fmt::format("cannot read the BSP: {}", error.what()), {file});
+    const bool isTooLarge = error.diagnostic().code == "too-large";
+    throw MapError(isTooLarge ? "too-large" : "damaged-file", fmt::format("cannot read the BSP: {}", error.what()),
+                   {file});
   }
 }
 

@@ -8,11 +8,11 @@
 #include <stdexcept>
 
 #include "support/bytes.h"
+#include "support/input_limits.h"
 
 namespace mapc {
 namespace {
 
-constexpr uint32_t kLargestResult = 1U << 30;
 constexpr uint32_t kPreset = 5;
 
 const uint8_t* bytesOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
@@ -39,7 +39,7 @@ std::string lzmaCompressed(std::string_view bytes) {
 }
 
 std::string lzmaDecompressed(std::string_view stream, uint32_t size) {
-  if (size > kLargestResult) throw MapError("damaged-file", "compressed data claims to hold more than 1 GiB");
+  requireAtMost(size, kMostDecompressedBytes, "bytes to decompress");
   // With the size between them, the settings and the stream make the .lzma format that the library reads.
   ByteReader in(stream);
   std::string input(in.take(kLzmaSettingsSize));
@@ -52,8 +52,8 @@ std::string lzmaDecompressed(std::string_view stream, uint32_t size) {
   state.avail_in = input.size();
   state.next_out = bytesOf(output);
   state.avail_out = output.size();
-  const bool whole =
-      lzma_alone_decoder(&state, kLargestResult) == LZMA_OK && lzma_code(&state, LZMA_FINISH) == LZMA_STREAM_END;
+  const bool whole = lzma_alone_decoder(&state, kMostDecompressedBytes) == LZMA_OK &&
+                     lzma_code(&state, LZMA_FINISH) == LZMA_STREAM_END;
   lzma_end(&state);
   if (!whole) throw MapError("damaged-file", "compressed data is damaged");
   return output;

@@ -10,6 +10,7 @@
 
 #include "lumps/lzma.h"
 #include "support/bytes.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -36,7 +37,7 @@ PakEntry readEntry(zip_t* zip, const zip_stat_t& status, size_t zipSize) {
   const bool isRaw = entry.isCompressed || status.comp_method == ZIP_CM_STORE;
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(zip, status.index, isRaw ? ZIP_FL_COMPRESSED : 0), zip_fclose);
-  if (!file || status.size > kMostBytes || status.comp_size > zipSize) damaged(entry.name);
+  if (!file || status.comp_size > zipSize) damaged(entry.name);
   entry.stored.resize(isRaw ? status.comp_size : status.size);
   if (zip_fread(file.get(), entry.stored.data(), entry.stored.size()) != std::ssize(entry.stored)) damaged(entry.name);
   return entry;
@@ -90,12 +91,18 @@ std::vector<PakEntry> readPakEntries(std::string_view zip) {
     zip_source_free(memory);
     throw MapError("damaged-file", "the pakfile is not a zip");
   }
-  std::vector<PakEntry> entries;
+  std::vector<zip_stat_t> files;
   zip_stat_t status{};
+  uint64_t total = 0;
   for (zip_uint64_t index = 0; zip_stat_index(archive.get(), index, ZIP_FL_ENC_RAW, &status) == 0; ++index) {
     const bool isFolder = status.size == 0 && std::string_view(status.name).ends_with('/');
-    if (!isFolder) entries.push_back(readEntry(archive.get(), status, zip.size()));
+    if (!isFolder) files.push_back(status);
+    total += std::min<uint64_t>(std::max(status.size, status.comp_size), std::numeric_limits<uint32_t>::max());
   }
+  requireAtMost(total, kMostPackedBytes, "bytes of packed files");
+  std::vector<PakEntry> entries;
+  entries.reserve(files.size());
+  for (const zip_stat_t& file : files) entries.push_back(readEntry(archive.get(), file, zip.size()));
   return entries;
 }
 

@@ -3,18 +3,12 @@
 #include <fmt/format.h>
 
 #include "support/files.h"
+#include "support/links.h"
 
 namespace mapc {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Nothing where `path` is not in the folder.
-std::optional<fs::path> pathWithin(const fs::path& folder, const fs::path& path) {
-  fs::path relative = path.lexically_relative(folder);
-  if (relative.empty() || *relative.begin() == "..") return std::nullopt;
-  return relative;
-}
 
 /// From the nearest search path that holds it, so that one under custom/ wins over the game's folder.
 std::optional<fs::path> pathInGame(const fs::path& path, const SearchPaths& content) {

@@ -5,6 +5,7 @@
 #include "assets/particle_file.h"
 #include "packing/file_references.h"
 #include "packing/map_references.h"
+#include "support/links.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -48,6 +49,7 @@ Origins::Origins(SearchPaths& content, std::string mapName) : content_(content),
   for (const SearchPaths::Source& source : content.sources()) {
     const fs::path* folder = std::get_if<fs::path>(&source);
     if (folder == nullptr) continue;
+    realFolders_.push_back(fs::weakly_canonical(*folder));
     const auto isInFolder = [&](const SearchPaths::Source* package) {
       std::error_code absent;
       return fs::equivalent(std::get<Vpk>(*package).file().parent_path(), *folder, absent);
@@ -64,6 +66,7 @@ Origins::Found Origins::find(const std::string& path) {
     } else if (std::optional<std::string> bytes = content_.readFrom(source, path)) {
       if (const auto stock = readStock(path)) return {*stock == *bytes ? Origin::Stock : Origin::Override};
       if (comesWithGame(path, source)) return {Origin::LooseStock};
+      if (isOutside(path, source)) return {Origin::Outside};
       return {Origin::Custom, *std::move(bytes)};
     }
   }
@@ -148,6 +151,13 @@ const Origins::Sounds& Origins::gameSounds() {
     }
   }
   return sounds;
+}
+
+bool Origins::isOutside(const std::string& path, const SearchPaths::Source& source) {
+  const fs::path* folder = std::get_if<fs::path>(&source);
+  if (folder == nullptr) return false;
+  const fs::path real = fs::weakly_canonical(finder_.find(*folder, path).value_or(""));
+  return std::ranges::none_of(realFolders_, [&](const fs::path& root) { return pathWithin(root, real).has_value(); });
 }
 
 // Games with packages keep all their materials and models in them, but often leave sounds, scripts and particles loose.

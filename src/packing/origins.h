@@ -14,6 +14,7 @@ enum class Origin {
   Stock,       ///< One of the game's packages holds it.
   LooseStock,  ///< No package holds it, but it seems to come with the game.
   Override,    ///< It stands in for a different stock file.
+  Outside,     ///< A link leads to it, and out of every search path.
   Custom,
 };
 
@@ -46,12 +47,15 @@ class Origins {
   std::string readGameFile(const std::string& path);
   std::vector<std::string> listedIn(const std::string& manifest);
   const Sounds& gameSounds();
+  bool isOutside(const std::string& path, const SearchPaths::Source& source);
   bool comesWithGame(const std::string& path, const SearchPaths::Source& source);
 
   SearchPaths& content_;
   std::string mapName_;
   std::vector<const SearchPaths::Source*> stockPackages_;
   std::vector<const SearchPaths::Source*> baseGameFolders_;
+  std::vector<std::filesystem::path> realFolders_;  ///< Of the search paths, with their links resolved.
+  CaselessFinder finder_;
   std::optional<Sounds> sounds_;
   std::optional<std::set<std::string>> effects_;
 };

@@ -160,6 +160,9 @@ class Packer {
       diagnostics_.warn("stock-override",
                         fmt::format("'{}' overrides a stock file, and is left out; mapc pack --add packs it", path),
                         wanter.source, wanter.place);
+    } else if (found.origin == Origin::Outside) {
+      complain("linked-outside", fmt::format("'{}' is left out, as a link leads out of the search paths to it", path),
+               wanter);
     } else if (found.origin == Origin::LooseStock) {
       diagnostics_.note(
           "loose-stock",

@@ -16,12 +16,21 @@ std::string listOf(const std::vector<std::string>& names) {
   return fmt::format("{}{}", names.front(), names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
 }
 
-std::vector<PakEntry> filesOf(const std::filesystem::path& map) {
+std::vector<PakEntry> filesOf(const std::filesystem::path& map, Diagnostics& diagnostics) {
   try {
-    return readPakEntries(readVbspPakfile(readFile(map)));
-  } catch (const MapError&) {
-    return {};  // There is none, or it is no map.
+    if (std::filesystem::is_regular_file(map) && readFile(map, 0, 4) == "VBSP")
+      return readPakEntries(readVbspPakfile(readFile(map)));
+  } catch (const MapError& error) {
+    diagnostics.warn("dropped-files", fmt::format("nothing that was packed into the old BSP is kept: {}", error.what()),
+                     {map.string()});
   }
+  return {};
+}
+
+/// As compilers make it. No header reaches into the second half.
+bool isBlackCubemap(const PakEntry& file) {
+  const std::string vtf = file.bytes();
+  return vtf.find_first_not_of('\0', vtf.size() / 2) == std::string::npos;
 }
 
 bool isPatchedMaterial(std::string_view file) {
@@ -34,7 +43,7 @@ bool isPatchedMaterial(std::string_view file) {
 }  // namespace
 
 void keepAddedFiles(World& world, const std::filesystem::path& oldMap, Job& job) {
-  const std::vector<PakEntry> old = filesOf(oldMap);
+  const std::vector<PakEntry> old = filesOf(oldMap, job.diagnostics());
   if (old.empty()) return;
   std::vector<PakEntry> files = readPakEntries(world.pakfile);
   std::map<std::string, size_t> places;
@@ -43,8 +52,8 @@ void keepAddedFiles(World& world, const std::filesystem::path& oldMap, Job& job)
   const auto isDefault = [&](const PakEntry& file) { return file.name.starts_with(own + "cubemapdefault."); };
   // Until the game bakes it, a cubemap is a copy of the default one.
   const auto isUnbaked = [&](const PakEntry& file) {
-    return std::ranges::any_of(
-        old, [&](const PakEntry& other) { return other.checksum == file.checksum && isDefault(other); });
+    const auto isItsModel = [&](const PakEntry& other) { return other.checksum == file.checksum && isDefault(other); };
+    return isBlackCubemap(file) || (!isDefault(file) && std::ranges::any_of(old, isItsModel));
   };
 
   std::vector<std::string> kept;
@@ -52,9 +61,9 @@ void keepAddedFiles(World& world, const std::filesystem::path& oldMap, Job& job)
   for (const PakEntry& file : old) {
     const auto place = places.find(file.name);
     const bool isOwn = file.name.starts_with(own);
-    const bool isCubemap = isOwn && isCubemapFileName(file.name.substr(own.size()));
-    const bool isCompiled = (isOwn && isPatchedMaterial(file.name)) || isDefault(file) || propNumberIn(file.name) ||
-                            isClusterFile(file.name);
+    const bool isCubemap = isDefault(file) || (isOwn && isCubemapFileName(file.name.substr(own.size())));
+    const bool isCompiled =
+        (isOwn && isPatchedMaterial(file.name)) || propNumberIn(file.name) || isClusterFile(file.name);
     const bool isThere = place != places.end() && (!isCubemap || files[place->second].checksum == file.checksum);
     if (isCompiled || isThere || (isCubemap && isUnbaked(file))) continue;
     if (!job.options.reuses || (isCubemap && place == places.end())) {

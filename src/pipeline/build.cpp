@@ -22,6 +22,7 @@
 #include "pipeline/write_stage.h"
 #include "portals/portals.h"
 #include "pvs/pvs.h"
+#include "support/drafts.h"
 #include "support/files.h"
 #include "surfaces/fittings.h"
 
@@ -193,6 +194,7 @@ BuildReport buildMap(const BuildOptions& options, Runner& runner, const ReportLi
   try {
     if (options.install && !fs::is_directory(*options.install))
       throw MapError("cannot-write", "--install takes a folder, and this is none", {options.install->string()});
+    if (fs::exists(options.source)) prepareToWrite(options.output);
     if (options.remembers) job.memory = Memory(options.besideOutput(".mapc"), options.reuses);
     runner.execute([&] {
       options.hasNoSource() ? rebuildWithoutSource(job) : options.redo.any() ? rebuildParts(job) : buildWhole(job);

@@ -10,6 +10,7 @@
 #include "pipeline/leak_report.h"
 #include "pipeline/world_tree.h"
 #include "support/files.h"
+#include "support/input_limits.h"
 #include "surfaces/displacements.h"
 #include "surfaces/fittings.h"
 #include "surfaces/normals.h"
@@ -33,6 +34,40 @@ void reportTextureFlaws(const Level& level, const std::vector<ModelPolygons>& po
       }
     }
   }
+}
+
+/// A little over the limit, the finished geometry says what takes the most. Far over, it is not worth the wait.
+void checkBrushCount(const Level& level, const Target& target) {
+  if (countOf(level.brushes) / 2 <= target.limits.brushes) return;
+  throw MapError("limit",
+                 fmt::format("the map has {} brushes, and {} loads at most {}", level.brushes.size(), target.name,
+                             target.limits.brushes),
+                 {level.file});
+}
+
+/// By their area, before faces are cut to hold them.
+void checkLuxelCount(const Level& level, const std::vector<ModelPolygons>& polygons) {
+  double total = 0;
+  double most = 0;
+  SourceRef source;
+  Diagnostics::Place place;
+  for (size_t model = 0; model < polygons.size(); ++model) {
+    for (const auto* list : {&polygons[model].structural, &polygons[model].detail}) {
+      for (const Polygon& polygon : *list) {
+        const Texinfo& texinfo = level.texinfos[polygon.side->texinfo];
+        if (!texinfo.isLit() || hasAny(texinfo.flags, SurfaceFlags::NoDraw)) continue;
+        const Vec3 density = texinfo.luxels[0].vector().cross(texinfo.luxels[1].vector());
+        const double luxels = area(polygon.winding) * std::abs(density.dot(polygon.side->plane.normal));
+        total += luxels;
+        if (luxels <= most) continue;
+        most = luxels;
+        source = level.sourceOf(level.brushes[polygon.brush]);
+        place = placeOf(centre(polygon.winding) + level.models[model].origin);
+      }
+    }
+  }
+  requireAtMost(static_cast<uint64_t>(std::fmin(total, 1e18)), kMostLuxels,
+                "luxels (the fullest side is on this brush)", source, place);
 }
 
 void completeForSource(World& world, const Level& level, const std::vector<ModelPolygons>& polygons,
@@ -74,6 +109,7 @@ std::optional<World> buildGeometry(const Level& level, FloodLog& floods, Job& jo
   };
   if (stopsAfter(Stage::Parse, {})) return std::nullopt;
   const Target& target = job.target();
+  checkBrushCount(level, target);
   std::vector<ModelPolygons> polygons = exposePolygons(level, target.geometry, job.runner);
   job.finish(Stage::Csg);
   if (stopsAfter(Stage::Csg, polygons)) return std::nullopt;
@@ -101,6 +137,7 @@ std::optional<World> buildGeometry(const Level& level, FloodLog& floods, Job& jo
   job.finish(Stage::Portals);
 
   reportTextureFlaws(level, polygons, job.diagnostics());
+  checkLuxelCount(level, polygons);
   World world = buildSurfaces(level, polygons, trees, target, job.runner);
   job.finish(Stage::Surfaces);
 

@@ -9,6 +9,7 @@
 #include "props/lit_props.h"
 #include "radiosity/radiosity.h"
 #include "support/files.h"
+#include "support/input_limits.h"
 #include "surfaces/embedded_lightmaps.h"
 
 namespace mapc {
@@ -90,6 +91,9 @@ void markGlowingTextures(const LightPlan& plan, World& world) {
 
 /// With whether any range has light.
 std::pair<LightPlan, bool> wholePlanOf(const World& world, const std::vector<DynamicRange>& ranges, Job& job) {
+  uint64_t luxels = 0;
+  for (const World::Face& face : world.faces) luxels += world.texinfos[face.texinfo].isLit() ? face.luxelCount() : 0;
+  requireAtMost(luxels, kMostLuxels, "luxels", {job.options.source.string()});
   LightPlan plan = planOf(world, ranges.front(), job);
   bool hasLight = plan.hasLight();
   if (ranges.size() > 1) {
@@ -161,6 +165,11 @@ void lightWorld(World& world, Job& job) {
   std::tie(plan, hasLight) = wholePlanOf(world, ranges, job);
   if (job.diagnostics().hasErrors()) return;
   markGlowingTextures(plan, world);
+  if (!hasLight && job.options.hasNoSource() && std::ranges::any_of(world.lightings, &Lighting::isBaked)) {
+    // Authors strip the lights out of a finished map, and then nothing could bring its light back.
+    throw MapError("no-lights", "the BSP has light but no lights, so to light it again would only erase that",
+                   {job.options.source.string()});
+  }
   if (!hasLight) {
     job.diagnostics().warn("no-lights", "the map has no lights, so the game will show it at full brightness",
                            {job.options.source.string()});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "frontend/disk_paths.h"
 #include "frontend/family_clues.h"
 #include "frontend/instances.h"
 #include "frontend/light_styles.h"
@@ -33,12 +34,25 @@ void loadSourceGame(Job& job) {
     job.game = loadGame(*folder, job.diagnostics());
 }
 
+/// $VPROJECT is set once and forgotten.
+void warnOfOtherGame(const std::optional<fs::path>& chosen, Job& job) {
+  if (job.options.game || !chosen) return;
+  const std::optional<fs::path> own = findGameFolder(fs::absolute(job.options.source).parent_path());
+  std::error_code unreadable;
+  if (!own || fs::equivalent(*own, *chosen, unreadable)) return;
+  job.diagnostics().warn(
+      "other-game",
+      fmt::format("the map is in the game {}, but $VPROJECT names {}, which is used", own->string(), chosen->string()),
+      {job.options.source.string()});
+}
+
 void setUpSource(Job& job) {
   const std::optional<fs::path> folder = gameFolderFor(job.options);
   loadSourceGame(job);
   const int app = job.game.knownApp().value_or(job.game.appId);
   const Target* target = job.options.target != nullptr ? job.options.target : findTargetOfApp(app);
   std::string reason = job.options.target != nullptr ? "as asked" : fmt::format("for Steam app {}", app);
+  const bool isGuess = target == nullptr && app > 0;
   if (target == nullptr) {
     target = &allTargets().front();
     reason = fmt::format("by default{} (--target sets another)",
@@ -46,7 +60,9 @@ void setUpSource(Job& job) {
   }
   job.setTarget(*target,
                 fmt::format("(BSP {}, static props {}) {}, with {}", target->bspVersion, target->staticPropVersion,
-                            reason, folder ? "the content of " + folder->string() : "no game content"));
+                            reason, folder ? "the content of " + folder->string() : "no game content"),
+                isGuess ? Severity::Warning : Severity::Note);
+  warnOfOtherGame(folder, job);
 }
 
 void addInstances(MapFile& map, bool isManifest, const Target& target, Job& job) {
@@ -161,6 +177,7 @@ Level parseLevel(Job& job) {
     job.report.inputs.insert(entity.entity.source.file);
     for (const MapBrush& brush : entity.brushes) job.report.inputs.insert(map.sourceOf(brush).file);
   }
+  cutDiskPaths(map, !isForSource, job.diagnostics());
   if (job.options.region) cutToRegion(map, *job.options.region, isForSource, job.diagnostics());
   if (!isForSource) return readWithWads(std::move(map), job);
   Level level = readSourceLevel(std::move(map), job.game.content, job.target(), job.diagnostics());

@@ -4,6 +4,7 @@
 
 #include "lumps/prop_light_files.h"
 #include "lumps/prop_lumps.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -50,6 +51,12 @@ LitPoint LitProps::pointOf(const DetailProp& prop) {
 
 void LitProps::addTo(LightPlan& plan, const RadRules& rad) {
   for (const DetailProp& prop : details_) plan.details.push_back(pointOf(prop));
+  uint64_t luxels = 0;
+  for (const StaticProp& prop : statics_) {
+    const auto [width, height] = keyOf(prop).second;
+    luxels += static_cast<uint64_t>(width) * height;
+  }
+  requireAtMost(luxels, kMostLuxels, "luxels on static props");
   ShadowShapes shapes(models_, options_, rad, content_, plan, diagnostics_);
   std::map<PointsKey, int> pointSets;
   for (const StaticProp& prop : statics_) {

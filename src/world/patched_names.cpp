@@ -42,17 +42,19 @@ bool isCubemapFileName(std::string_view name) {
 }
 
 std::string originalMaterialName(std::string_view name) {
-  std::string path = contentPath(name);
-  const size_t slash = path.find('/', 5);
-  if (!path.starts_with("maps/") || slash == std::string::npos) return path;
-  std::string_view inner = std::string_view(path).substr(slash + 1);
-  if (inner.ends_with(kBlendSuffix)) {
-    inner.remove_suffix(kBlendSuffix.size());
-  } else if (!dropNumbers(inner, 3)) {
-    return path;
-  }
+  const std::string whole = contentPath(name);
   // A copy may be of a copy.
-  return originalMaterialName(inner);
+  for (std::string_view path = whole;;) {
+    const size_t slash = path.find('/', 5);
+    if (!path.starts_with("maps/") || slash == std::string::npos) return std::string(path);
+    std::string_view inner = path.substr(slash + 1);
+    if (inner.ends_with(kBlendSuffix)) {
+      inner.remove_suffix(kBlendSuffix.size());
+    } else if (!dropNumbers(inner, 3)) {
+      return std::string(path);
+    }
+    path = inner;
+  }
 }
 
 }  // namespace mapc

@@ -6,6 +6,7 @@
 
 #include "cli/build_command.h"
 #include "cli/classic/translation.h"
+#include "support/drafts.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -21,7 +22,10 @@ class FailureMark {
  public:
   explicit FailureMark(const fs::path& bsp) : bsp_(bsp), file_(fs::path(bsp).replace_extension(".failed")) {}
 
-  void set() const { writeFileAtomically(file_, text()); }
+  void set() const {
+    prepareToWrite(bsp_);
+    writeFileAtomically(file_, text());
+  }
   void clear() const { fs::remove(file_); }
   void refuseIfSet() const {
     if (fs::exists(file_) && readFile(file_) == text()) {

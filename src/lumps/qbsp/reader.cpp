@@ -6,6 +6,7 @@
 #include "lumps/qbsp/records.h"
 #include "lumps/vis_rows.h"
 #include "lumps/world_check.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 #include "world/luxel_extents.h"
 #include "world/miptex.h"
@@ -55,6 +56,12 @@ class Reader {
   }
 
  private:
+  /// Parts that name the same bytes again and again would take any amount of memory.
+  void claim(size_t bytes) {
+    claimed_ += bytes;
+    if (claimed_ > 4 * file_.size()) damaged("its parts overlap");
+  }
+
   void readDirectory() {
     ByteReader in(file_);
     world_.version = in.read<int32_t>();
@@ -74,6 +81,7 @@ class Reader {
       const std::string_view name = extension.readName(kLumpNameSize);
       const auto [offset, length] = extension.read<std::array<int32_t, 2>>();
       world_.namedLumps[std::string(name)] = ByteReader(file_, offset).take(length);
+      claim(length);
     }
   }
 
@@ -91,6 +99,7 @@ class Reader {
       world_.textures.push_back(
           offset < 0 ? Texture()
                      : readMiptex(ByteReader(lumps_[kTextures], offset).rest(), world_.family == Family::GoldSrc));
+      claim(world_.textures.back().mips.size());
     }
     for (Texinfo& texinfo : world_.texinfos) {
       texinfo.luxels = luxelsOfTexels(texinfo.texels);
@@ -187,6 +196,7 @@ class Reader {
   void takeVisibility() {
     if (lumps_[kVisibility].empty()) return;
     const int clusters = world_.clusterCount();
+    requireAtMost(clusters, kMostReadClusters, "clusters");
     std::vector<int> clusterOfColumn(visLeaves_, kNoCluster);
     std::vector<int> columnOfCluster(clusters, -1);
     for (size_t leaf = 0; leaf < columns_.size(); ++leaf) {
@@ -210,6 +220,7 @@ class Reader {
   std::string_view file_;
   std::array<std::string_view, kLumpCount> lumps_;
   std::vector<StoredLeaf> leaves_;
+  size_t claimed_ = 0;
   int visLeaves_ = 0;
   std::vector<int> columns_;  ///< Per leaf of the world, its bit in the file's rows, or -1.
   World world_;

@@ -46,10 +46,13 @@ std::vector<Occluder> readOccluders(std::string_view bytes) {
   in.counted(vertices, kI32);
 
   std::vector<Occluder> occluders;
+  size_t taken = 0;
   for (const OccluderRecord& record : records) {
     Occluder& occluder = occluders.emplace_back(record.occluder);
     for (const PolygonRecord& polygon : checked(record.polygons, polygons)) {
       const std::span own = checked(polygon.vertices, vertices);
+      taken += 1 + own.size();
+      if (taken > bytes.size()) throw MapError("damaged-file", "the occluders' lists overlap");
       occluder.polygons.push_back({{own.begin(), own.end()}, polygon.plane});
     }
   }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <deque>
 #include <utility>
 
 #include "lumps/entity_text.h"
@@ -8,12 +9,19 @@
 #include "lumps/vbsp/records.h"
 #include "lumps/vis_rows.h"
 #include "lumps/world_check.h"
+#include "support/input_limits.h"
 
 namespace mapc {
 namespace vbsp {
 namespace {
 
 [[noreturn]] void damaged(const std::string& problem) { throw MapError("damaged-file", problem); }
+
+struct StoredLump {
+  std::string_view bytes;
+  bool isCompressed;
+  std::string* opened;
+};
 
 class Reader {
  public:
@@ -61,6 +69,7 @@ class Reader {
     world_.revision = in.read<int32_t>();
     // Every map has planes, and no lump starts inside the header.
     world_.lumpVersionFirst = world_.version == 21 && entries[kPlanes][0] < kHeaderSize;
+    std::vector<StoredLump> stored;
     for (int number = 0; number < kLumpCount; ++number) {
       if (only && number != *only) continue;
       std::array<int32_t, 4>& entry = entries[number];
@@ -69,8 +78,26 @@ class Reader {
       const std::string_view bytes = length == 0 ? "" : ByteReader(file_, offset).take(length);
       const bool isCompressed = fullSize != 0 && bytes.starts_with("LZMA");
       world_.isCompressed |= isCompressed;
-      lumps_[number] = {version, isCompressed ? decompressedLump(bytes) : std::string(bytes)};
+      lumps_[number].version = version;
+      stored.push_back({bytes, isCompressed, &lumps_[number].bytes});
     }
+    open(stored);
+  }
+
+  /// Lumps may overlap, so all are measured before any takes memory.
+  void open(std::span<const StoredLump> lumps) {
+    for (const StoredLump& lump : lumps) {
+      if (lump.isCompressed) {
+        decompressedBytes_ += ByteReader(lump.bytes, 4).read<uint32_t>();
+      } else {
+        plainBytes_ += lump.bytes.size();
+      }
+    }
+    requireAtMost(decompressedBytes_, kMostDecompressedBytes, "bytes to decompress");
+    // The game's lumps are inside another, so they count twice.
+    if (plainBytes_ > 2 * file_.size()) damaged("its lumps overlap");
+    for (const StoredLump& lump : lumps)
+      *lump.opened = lump.isCompressed ? decompressedLump(lump.bytes) : std::string(lump.bytes);
   }
 
   std::string takeBytes(Lump lump) { return std::exchange(lumps_[lump], {}).bytes; }
@@ -89,6 +116,7 @@ class Reader {
     for (NamedTexture& record : records) {
       if (record.name < 0 || record.name >= countOf(offsets)) damaged("a texture has no name");
       record.texture.name = ByteReader(names, offsets[record.name]).readText();
+      requireAtMost(record.texture.name.size(), kLongestName, "bytes in a material's name");
       world_.textures.push_back(std::move(record.texture));
     }
   }
@@ -112,16 +140,20 @@ class Reader {
     const std::string directory = takeBytes(kGameLumps);
     if (directory.empty()) return;
     ByteReader in(directory);
+    std::deque<World::GameLump> lumps;
+    std::vector<StoredLump> stored;
     for (auto count = in.read<int32_t>(); count > 0; --count) {
       const auto id = in.read<uint32_t>();
       const auto [flags, version] = in.read<std::array<uint16_t, 2>>();
       const auto [offset, length] = in.read<std::array<int32_t, 2>>();
       if (id == 0) continue;  // marks the end of the compressed ones
       ByteReader data(file_, offset);
-      world_.gameLumps.push_back(
-          {id, flags & ~kCompressedGameLump, version,
-           (flags & kCompressedGameLump) != 0 ? decompressedLump(data.rest()) : std::string(data.take(length))});
+      const bool isCompressed = (flags & kCompressedGameLump) != 0;
+      lumps.push_back({id, flags & ~kCompressedGameLump, version, {}});
+      stored.push_back({isCompressed ? data.rest() : data.take(length), isCompressed, &lumps.back().bytes});
     }
+    open(stored);
+    std::ranges::move(lumps, std::back_inserter(world_.gameLumps));
   }
 
   std::vector<FaceLight> takeFaces(Lump lump, std::vector<World::Face>& faces) {
@@ -153,6 +185,8 @@ class Reader {
 
   std::string_view file_;
   std::array<World::RawLump, kLumpCount> lumps_;
+  uint64_t plainBytes_ = 0;
+  uint64_t decompressedBytes_ = 0;
   World world_;
 };
 
