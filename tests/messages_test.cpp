@@ -326,7 +326,7 @@ TEST_CASE("messages: a place is where the brush is in the map, wherever its poin
     const int id = map.addBrushEntity("func_brush", {Solid::box({0, 0, 32}, {64, 64, 96})}, {{"origin", "32 32 64"}});
     std::string text = map.str();
     text.replace(text.rfind("\"16\""), 4, "\"0.0001\"");
-    const Diagnostic error = diagnosticOf(shop.attempt(text), "limit");
+    const Diagnostic error = diagnosticOf(shop.attempt(text), "too-large");
     CHECK(error.source.editorId == id + 1);
     CHECK(error.place == placeOf(Vec3(32, 32, 96)));
   }
