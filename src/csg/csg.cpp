@@ -79,7 +79,7 @@ class SideCutter {
         std::swap(pieces_[i], pieces_.back());
         Winding piece = std::move(pieces_.back().winding);
         pieces_.pop_back();
-        cutOutside(std::move(piece), [&](Winding part) { keep(std::move(part), pieces_); });
+        std::ignore = cutOutside(std::move(piece), [&](Winding part) { keep(std::move(part), pieces_); });
       }
     }
     std::vector<Winding> pieces;
@@ -147,7 +147,7 @@ class SideCutter {
 
   /// Hands on the parts of the piece that are outside the outline that overlapOf() found, and returns the rest.
   template <class Take>
-  Winding cutOutside(Winding piece, const Take& take) const {
+  [[nodiscard]] Winding cutOutside(Winding piece, const Take& take) const {
     for (const Plane* plane : outline_) {
       SplitWinding halves = split(std::move(piece), *plane);
       if (!halves.front.empty()) take(std::move(halves.front));
