@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "assets/key_values.h"
@@ -25,7 +26,7 @@ void breakLinesOfText(Entity& entity) {
   if (!entity.is("game_text") && !entity.is("point_worldtext")) return;
   for (auto& [key, value] : entity.pairs) {
     if (!equalIgnoringCase(key, "message")) continue;
-    for (size_t at = value.find("\\n"); at != std::string::npos; at = value.find("\\n", at)) value.replace(at, 2, "\n");
+    boost::replace_all(value, "\\n", "\n");
   }
 }
 
