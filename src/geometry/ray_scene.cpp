@@ -89,7 +89,7 @@ std::string instructionSetLimit() {
 struct RayScene::Embree {
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{nullptr, rtcReleaseDevice};
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
-  /// Walking a packet as one was measured to pay only where it fits one register.
+  /// Walking a packet as one pays where it fits one or two registers.
   bool hasWidePackets = false;
 };
 
@@ -128,7 +128,7 @@ void RayScene::commit() {
   embree_->device.reset(rtcNewDevice(("user_threads=1" + instructionSetLimit()).c_str()));
   RTCDevice device = embree_->device.get();
   if (device == nullptr) throw std::runtime_error("the ray tracer does not support this processor");
-  embree_->hasWidePackets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
+  embree_->hasWidePackets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) != 0;
   embree_->scene.reset(rtcNewScene(device));
   RTCScene scene = embree_->scene.get();
 
