@@ -262,7 +262,7 @@ TEST_CASE("a compressed map holds the same, is the same on any number of threads
   CHECK(packedIn(shop).contains("materials/grey.vmt"));
   REQUIRE(run(shop, "build level.vmf --target tf2 --pack --compress --threads 1") == 0);
   const std::string compressed = shop.read("level.bsp");
-  CHECK(compressed.size() < plain.size() * 2 / 3);
+  CHECK(compressed.size() < plain.size() / 4);
   REQUIRE(run(shop, "pack level.bsp --decompress") == 0);
   CHECK((shop.read("level.bsp") == plain));
   REQUIRE(run(shop, "pack level.bsp --compress --threads 4") == 0);

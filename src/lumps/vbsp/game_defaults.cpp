@@ -14,8 +14,7 @@ namespace {
 
 /// What shiny surfaces reflect until the game has baked the map's own cubemaps.
 std::string blackCubemap(int minorVersion, DynamicRange range) {
-  // The game replaces the file, whatever its size. At Valve's 32, a map would grow by 100 kB for each cubemap.
-  constexpr uint16_t kSize = 4;
+  constexpr uint16_t kSize = 32;
   const bool isHigh = range == DynamicRange::High;
   const size_t texelBytes = isHigh ? 8 : 3;
   const size_t faces = minorVersion >= 5 ? 6 : 7;  // older files add a sphere map
