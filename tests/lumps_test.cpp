@@ -6,6 +6,7 @@
 #include "lumps/bsp.h"
 #include "lumps/pakfile.h"
 #include "lumps/vis_rows.h"
+#include "lumps/world_check.h"
 #include "support/bytes.h"
 #include "support/files.h"
 #include "workshop.h"
@@ -145,6 +146,14 @@ TEST_CASE("visibility rows survive compression") {
       CHECK(std::ranges::equal(rows[0], rows[1]));
     }
   }
+}
+
+TEST_CASE("a node that no model leads to must still name children that exist") {
+  World world = Workshop("quake").build(plainRoom());
+  world.nodes.push_back(world.nodes.front());
+  CHECK_NOTHROW(checkReferences(world));
+  world.nodes.back().children[kBack] = GENERATE(TreeRef::toLeaf(5000), TreeRef::toNode(5000));
+  CHECK_THROWS_AS(checkReferences(world), MapError);
 }
 
 TEST_CASE("a damaged BSP is refused, or else is safe to use") {

@@ -82,6 +82,9 @@ void checkTrees(const World& world) {
   for (const World::Node& node : world.nodes) {
     checkIndex(node.plane, world.planes, "a node's plane");
     checkRange(node.faces, world.faces, "a node's list of faces");
+    // One that no model leads to is still written back.
+    for (const TreeRef child : node.children)
+      demand(child.index() < (child.isLeaf() ? countOf(world.leaves) : countOf(world.nodes)), "a node's child");
   }
   for (const World::Leaf& leaf : world.leaves) {
     checkRange(leaf.faces, world.leafFaces, "a leaf's list of faces");
