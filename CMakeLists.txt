@@ -59,13 +59,8 @@ target_compile_definitions(cli PRIVATE MAPC_VERSION="${PROJECT_VERSION}")
 
 add_executable(mapc src/main.cpp)
 target_link_libraries(mapc PRIVATE cli mapc_options)
-if(MAPC_MIMALLOC)
-  # The geometry stages make and drop millions of small polygons. Once linked, it takes the place of malloc.
-  find_package(mimalloc 2 REQUIRED)
-  target_link_libraries(mapc PRIVATE mimalloc)
-  target_sources(mapc PRIVATE src/allocation.cpp)
-endif()
-install(TARGETS mapc)
+include(cmake/platform.cmake)
+include(cmake/install.cmake)
 
 if(MAPC_TESTS)
   enable_testing()
