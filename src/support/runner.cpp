@@ -7,6 +7,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
+
+#include "support/checkpoint.h"
+#include "support/parcel.h"
 
 namespace mapc {
 
@@ -31,14 +35,41 @@ void Runner::forEach(std::string_view step, int count, const std::function<void(
   execute([&] {
     tbb::parallel_for(0, count, [&](int index) {
       item(index);
-      if (!listener_ || step.empty() || ++done % stride != 0) return;
-      if (const std::unique_lock lock(listenerMutex_, std::try_to_lock); lock) {
-        listener_(step, share.from + (share.to - share.from) * done / count);
-      }
+      if (listener_ && !step.empty() && ++done % stride == 0) report(step, share, 1.0 * done / count);
     });
   });
 }
 
 void Runner::execute(const std::function<void()>& work) { pool_->arena.execute(work); }
+
+void Runner::runBatch(const Batch& batch) {
+  Checkpoint* checkpoint = stage_ != nullptr ? stage_->checkpoint : nullptr;
+  const std::string recalled = checkpoint != nullptr ? checkpoint->beginBatch() : std::string();
+  std::vector<std::optional<std::string_view>> known(recalled.empty() ? 0 : batch.count);
+  for (const auto& [item, packed] : itemsIn(recalled)) known.at(item) = packed;
+  const auto runOrUnpack = [&](int item) {
+    if (const auto packed = known.empty() ? std::nullopt : known[item]) return batch.unpack(item, *packed);
+    if (checkpoint == nullptr || !checkpoint->isWanted()) return batch.run(item, nullptr);
+    std::string parcel;
+    runIntoParcel(batch, item, parcel);
+    checkpoint->add(parcel);
+  };
+  forEach(batch.step, batch.count, runOrUnpack, batch.share);
+}
+
+void Runner::runStage(const LongStage& stage) {
+  const auto leave = [](Runner* runner) { runner->stage_ = nullptr; };
+  const std::unique_ptr<Runner, decltype(leave)> inStage(this);
+  stage_ = &stage;
+  execute(stage.work);
+}
+
+int Runner::threads() const { return pool_->arena.max_concurrency(); }
+
+void Runner::report(std::string_view step, Share share, double done) {
+  if (!listener_ || step.empty()) return;
+  if (const std::unique_lock lock(listenerMutex_, std::try_to_lock); lock)
+    listener_(step, share.from + (share.to - share.from) * done);
+}
 
 }  // namespace mapc
