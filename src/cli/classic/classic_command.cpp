@@ -92,7 +92,8 @@ int actAs(const ClassicTool& tool, const char* program, Arguments arguments) {
   const auto asksForHelp = [](std::string_view word) { return word == "--help" || word == "-help" || word == "-h"; };
   if (std::ranges::any_of(arguments, asksForHelp)) {
     fmt::print(
-        "mapc {0} [flags] level\n\nActs as {0}. Its flags are in docs/editors.md; --NAME=VALUE goes to mapc build.\n",
+        "mapc {0} [flags] level\n\nActs as {0}. Its flags are in docs/classic-tools.md; --NAME=VALUE goes to mapc "
+        "build.\n",
         tool.name);
     return 0;
   }

@@ -17,7 +17,7 @@ constexpr std::string_view kQuake = "qbsp vis light";
 constexpr std::string_view kNeedless;
 constexpr std::nullopt_t kUnsupported = std::nullopt;
 
-// docs/editors.md has the same table.
+// docs/classic-tools.md has the same table.
 constexpr auto kFlags = std::to_array<ClassicFlags>({
     {kAnyTool, "game", Text, "--game="},
     {kAnyTool, "target", Text, "--target="},
