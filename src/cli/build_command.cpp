@@ -21,6 +21,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array<std::string_view, 3> kEmbeddings{"custom", "all", "none"};
+constexpr std::array<std::string_view, 4> kQualities{"fast", "normal", "final", "reference"};
+constexpr std::array<std::string_view, 2> kCollisions{"hulls", "triangles"};
+constexpr std::array<std::string_view, 3> kEditors{"hammer", "jack", "trenchbroom"};
+constexpr std::array<std::string_view, 3> kSets{"sse4", "avx2", "avx512"};
+constexpr std::array<std::string_view, 2> kPriorities{"low", "normal"};
+constexpr auto kStops = std::span(kStageNames).first(kStageNames.size() - 1);
+
 constexpr std::array kBuildOptions{
     Option{"o,output", "FILE", "write the BSP here (default: beside the map)"},
     Option{"game", "DIR", "the game's folder (default for Source: $VPROJECT, or one with gameinfo.txt above the map)"},
@@ -31,23 +39,24 @@ constexpr std::array kBuildOptions{
     Option{"fgd", "FILE", "the FGD that says which keys an instance moves and renames (default: the game's)"},
     Option{"wad-path", "DIR", "look for WADs here too; may be repeated"},
     Option{"embed", "WHICH",
-           "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)"},
+           "the textures that the BSP carries: all, none, or custom, those from no stock WAD (default)", kEmbeddings},
     Option{"quality", "LEVEL",
-           "fast, normal, final, or reference, which is path traced and very slow (default: normal)"},
+           "fast, normal, final, or reference, which is path traced and very slow (default: normal)", kQualities},
     Option{"ldr", nullptr, "bake LDR light"},
     Option{"hdr", nullptr, "bake HDR light"},
     Option{"both", nullptr, "bake LDR and HDR light"},
     Option{"stop-after", "STAGE",
            "parse, csg, tree (these write a mesh, level.obj), portals (a BSP without vis or light), pvs (without "
            "light) or "
-           "radiosity"},
+           "radiosity",
+           kStops},
     Option{"only-ents", nullptr, "update the entities of the existing BSP"},
     Option{"only-props", nullptr, "update its static and detail props"},
     Option{"only-vis", nullptr, "redo its visibility"},
     Option{"only-light", nullptr, "update its entities and redo its light"},
     Option{"combine-props", nullptr, "merge nearby static props with the same materials into packed models"},
     Option{"terrain-collision", "FORM",
-           "what props collide with on displacements: hulls or triangles (default: as the game needs)"},
+           "what props collide with on displacements: hulls or triangles (default: as the game needs)", kCollisions},
     Option{"allow-leaks", nullptr, "build a map that leaks, lit but without visibility"},
     Option{"pack", nullptr, "put the custom content that a Source map uses into it"},
     Option{"compress", nullptr, "compress the map with LZMA (tf2 and gmod)"},
@@ -56,11 +65,11 @@ constexpr std::array kBuildOptions{
     Option{"view", nullptr, "show the result in the browser, even of a map that leaks"},
     kNoOpenOption,
     Option{"install", "DIR", "on success, copy the map there, or into its maps folder"},
-    Option{"editor", "NAME", "hammer, jack or trenchbroom: write the portals as it reads them"},
-    Option{"priority", "LEVEL", "low (default) or normal"},
+    Option{"editor", "NAME", "hammer, jack or trenchbroom: write the portals as it reads them", kEditors},
+    Option{"priority", "LEVEL", "low (default) or normal", kPriorities},
     Option{"clean", nullptr, "reuse nothing from earlier builds, not even the files that were packed into the BSP"},
     kThreadsOption,
-    Option{"simd", "SET", "on x86, use nothing newer than sse4, avx2 or avx512 (default: the best there is)"},
+    Option{"simd", "SET", "on x86, use nothing newer than sse4, avx2 or avx512 (default: the best there is)", kSets},
     Option{"report", "FILE", "write times, counts, limits and messages as JSON"},
 };
 
@@ -98,19 +107,15 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.fgd = line.text("fgd");
   if (options.fgd && !fs::is_regular_file(*options.fgd))
     throw UsageError(fmt::format("--fgd takes a file, and '{}' is none", options.fgd->string()));
-  constexpr std::array<std::string_view, 3> kEmbeddings{"custom", "all", "none"};
-  if (const auto embedding = line.choice("embed", kEmbeddings)) options.embedding = static_cast<Embedding>(*embedding);
+  if (const auto embedding = line.choice("embed")) options.embedding = static_cast<Embedding>(*embedding);
 
   options.target = line.target();
-  constexpr std::array<std::string_view, 4> kQualities{"fast", "normal", "final", "reference"};
-  if (const auto quality = line.choice("quality", kQualities)) options.quality = static_cast<Quality>(*quality);
-  if (const auto stage = line.choice("stop-after", std::span(kStageNames).first(kStageNames.size() - 1)))
-    options.stopAfter = static_cast<Stage>(*stage);
+  if (const auto quality = line.choice("quality")) options.quality = static_cast<Quality>(*quality);
+  if (const auto stage = line.choice("stop-after")) options.stopAfter = static_cast<Stage>(*stage);
   readLightOptions(line, options);
   if (line.has("ldr") || line.has("both")) options.ranges.push_back(DynamicRange::Low);
   if (line.has("hdr") || line.has("both")) options.ranges.push_back(DynamicRange::High);
-  constexpr std::array<std::string_view, 2> kCollisions{"hulls", "triangles"};
-  if (const auto form = line.choice("terrain-collision", kCollisions))
+  if (const auto form = line.choice("terrain-collision"))
     options.terrainCollision = static_cast<TerrainCollision>(*form);
   options.allowLeaks = line.has("allow-leaks");
   options.combineProps = line.has("combine-props");
@@ -125,29 +130,27 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.advises = line.has("report") || line.has("view");
   options.remembers = true;
   options.reuses = !line.has("clean");
-  constexpr std::array<std::string_view, 3> kEditors{"hammer", "jack", "trenchbroom"};
-  if (const auto editor = line.choice("editor", kEditors)) options.editor = static_cast<Editor>(*editor + 1);
+  if (const auto editor = line.choice("editor")) options.editor = static_cast<Editor>(*editor + 1);
   options.install = line.text("install");
   return options;
 }
 
 }  // namespace
 
+Syntax buildSyntax() { return {"level.vmf|level.vmm|level.map|level.bsp", withLightOptions(kBuildOptions)}; }
+
 std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments) {
-  const std::optional<CommandLine> line =
-      CommandLine::parse(arguments, "level.vmf|level.vmm|level.map|level.bsp", withLightOptions(kBuildOptions));
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, buildSyntax());
   if (!line) return std::nullopt;
   BuildRequest request{optionsOf(*line), line->threads(), {}};
   request.options.programFolder = fs::path(program).parent_path();
   request.reportFile = line->output("report", ".json", request.options.besideOutput(".json"));
-  constexpr std::array<std::string_view, 3> kSets{"sse4", "avx2", "avx512"};
-  if (const auto set = line->choice("simd", kSets)) limitInstructionSet(static_cast<InstructionSet>(*set));
+  if (const auto set = line->choice("simd")) limitInstructionSet(static_cast<InstructionSet>(*set));
   request.watches = line->has("watch");
   if (request.watches && request.options.hasNoSource()) throw UsageError("--watch needs a map's source");
   request.views = line->has("view");
   request.opens = request.views && !line->has("no-open");
-  constexpr std::array<std::string_view, 2> kPriorities{"low", "normal"};
-  request.yields = line->choice("priority", kPriorities).value_or(0) == 0;
+  request.yields = line->choice("priority").value_or(0) == 0;
   return request;
 }
 

@@ -3,6 +3,7 @@
 // With regular expressions the library is slow to start and to compile.
 #define CXXOPTS_NO_REGEX
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cxxopts.hpp>
@@ -16,10 +17,26 @@ namespace mapc {
 
 namespace fs = std::filesystem;
 
-std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* fileName,
-                                              std::span<const Option> options, size_t fileCount) {
+std::string_view Option::longName() const { return names + (shortName().empty() ? 0 : 2); }
+
+std::string_view Option::shortName() const { return {names, names[1] == ',' ? 1U : 0U}; }
+
+std::vector<std::string_view> Option::allChoices() const {
+  std::vector<std::string_view> all(choices.begin(), choices.end());
+  if (longName() == "target") std::ranges::transform(allTargets(), std::back_inserter(all), &Target::name);
+  return all;
+}
+
+Syntax::Syntax(std::string_view operandNames, std::span<const Option> ownOptions, size_t count)
+    : operands(operandNames), options(ownOptions.begin(), ownOptions.end()), operandCount(count) {
+  options.push_back({"h,help", nullptr, "show the command's options"});
+}
+
+std::optional<CommandLine> CommandLine::parse(Arguments arguments, const Syntax& syntax) {
+  const std::vector<Option>& options = syntax.options;
   cxxopts::Options parser(fmt::format("mapc {}", arguments.front()));
-  parser.set_width(110).custom_help(fileName != nullptr ? fmt::format("{} [options]", fileName) : "[options]");
+  parser.set_width(110).custom_help(syntax.operandCount > 0 ? fmt::format("{} [options]", syntax.operands)
+                                                            : "[options]");
   for (const Option& option : options) {
     if (option.value == nullptr) {
       parser.add_options()(option.names, option.help);
@@ -27,14 +44,14 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
       parser.add_options()(option.names, option.help, cxxopts::value<std::string>(), option.value);
     }
   }
-  parser.add_options()("h,help", "show this help");
 
   CommandLine line;
+  line.options_ = options;
   try {
     const cxxopts::ParseResult result = parser.parse(static_cast<int>(arguments.size()), arguments.data());
     for (const cxxopts::KeyValue& given : result.arguments()) {
       const auto isThisFlag = [&](const Option& option) {
-        return option.value == nullptr && given.key() == option.names;
+        return option.value == nullptr && given.key() == option.longName();
       };
       if (std::ranges::none_of(options, isThisFlag) || given.as<bool>())
         line.values_[given.key()].push_back(given.value());
@@ -43,12 +60,14 @@ std::optional<CommandLine> CommandLine::parse(Arguments arguments, const char* f
       fmt::print("{}", parser.help());
       return std::nullopt;
     }
-    if (fileName == nullptr) {
+    if (syntax.operandCount == 0) {
       if (result.unmatched().empty()) return line;
       throw UsageError(fmt::format("{} takes only options, not '{}'", arguments.front(), result.unmatched().front()));
     }
-    if (result.unmatched().size() != fileCount)
-      throw UsageError(fmt::format("{} takes {}{}", arguments.front(), fileCount == 1 ? "one " : "", fileName));
+    if (result.unmatched().size() != syntax.operandCount) {
+      throw UsageError(
+          fmt::format("{} takes {}{}", arguments.front(), syntax.operandCount == 1 ? "one " : "", syntax.operands));
+    }
     line.files_.assign(result.unmatched().begin(), result.unmatched().end());
   } catch (const cxxopts::exceptions::exception& error) {
     throw UsageError(error.what());
@@ -79,8 +98,9 @@ std::optional<int> CommandLine::integer(const std::string& option, int least, in
   return static_cast<int>(*value);
 }
 
-std::optional<size_t> CommandLine::choice(const std::string& option, std::span<const std::string_view> choices) const {
+std::optional<size_t> CommandLine::choice(const std::string& option) const {
   if (!has(option)) return std::nullopt;
+  const std::vector<std::string_view> choices = std::ranges::find(options_, option, &Option::longName)->allChoices();
   const auto found = std::ranges::find(choices, lowerCase(values_.at(option).back()));
   if (found == choices.end()) throw UsageError(fmt::format("--{} takes one of: {}", option, fmt::join(choices, ", ")));
   return found - choices.begin();
@@ -103,9 +123,7 @@ std::optional<fs::path> CommandLine::output(const std::string& option, std::stri
 }
 
 const Target* CommandLine::target() const {
-  std::vector<std::string_view> names;
-  for (const Target& target : allTargets()) names.push_back(target.name);
-  const std::optional<size_t> chosen = choice("target", names);
+  const std::optional<size_t> chosen = choice("target");
   return chosen ? &allTargets()[*chosen] : nullptr;
 }
 

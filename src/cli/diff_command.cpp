@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -147,8 +148,10 @@ void printPart(std::string_view title, const Lines& lines, bool listsAll = true)
 
 }  // namespace
 
+Syntax diffSyntax() { return {"old.bsp new.bsp", kDiffOptions, 2}; }
+
 int runDiff(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "old.bsp new.bsp", kDiffOptions, 2);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, diffSyntax());
   if (!line) return 0;
   BuildOptions options = mapOptionsOf(*line);
   OpenedMap old(options, line->threads(), OpenedMap::Pictures::Unwanted);

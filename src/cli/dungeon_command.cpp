@@ -69,8 +69,10 @@ void addMissing(const std::map<std::string, std::string>& content, const fs::pat
 
 }  // namespace
 
+Syntax dungeonSyntax() { return {"", kOptions, 0}; }
+
 int runDungeon(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, nullptr, kOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, dungeonSyntax());
   if (!line) return 0;
   const dungeon::Options options = optionsOf(*line);
   const Target& target = targetOf(*line);

@@ -17,6 +17,8 @@
 namespace mapc {
 namespace {
 
+constexpr std::array<std::string_view, 3> kQualities{"fast", "normal", "final"};
+
 constexpr std::array kExplainOptions{
     Option{"at", "X Y Z", "say why the nearest surface has its colour"},
     Option{"to", "X Y Z", "say instead why --at sees this point, or does not; a second --at does the same"},
@@ -28,7 +30,8 @@ constexpr std::array kExplainOptions{
     kWadPathOption,
     kTargetOption,
     kThreadsOption,
-    Option{"quality", "LEVEL", "fast, normal (default) or final: this and the rest as the map was built with"},
+    Option{"quality", "LEVEL", "fast, normal (default) or final: this and the rest as the map was built with",
+           kQualities},
 };
 
 /// Makes one value of the numbers after an option that takes several, since "-64" would pass for an option.
@@ -142,18 +145,19 @@ int runOnLight(const CommandLine& line, OpenedMap& map, std::vector<Vec3> points
 
 }  // namespace
 
+Syntax explainSyntax() { return {"level.bsp", withLightOptions(kExplainOptions)}; }
+
 int runExplain(Arguments arguments) {
   const std::vector<std::string> words = withNumbersJoined(arguments);
   std::vector<const char*> joined;
   std::ranges::transform(words, std::back_inserter(joined), &std::string::c_str);
-  const std::optional<CommandLine> line = CommandLine::parse(joined, "level.bsp", withLightOptions(kExplainOptions));
+  const std::optional<CommandLine> line = CommandLine::parse(joined, explainSyntax());
   if (!line) return 0;
   const std::vector<Vec3> points = pointsOf(*line);
   const std::optional<Vec3> look = lookOf(*line);
   BuildOptions options = mapOptionsOf(*line);
   readLightOptions(*line, options);
-  constexpr std::array<std::string_view, 3> kQualities{"fast", "normal", "final"};
-  if (const auto quality = line->choice("quality", kQualities)) options.quality = static_cast<Quality>(*quality);
+  if (const auto quality = line->choice("quality")) options.quality = static_cast<Quality>(*quality);
   options.redo.light = points.size() < 2;
 
   Terminal terminal;

@@ -25,8 +25,10 @@ constexpr std::array kExportOptions{
 
 }  // namespace
 
+Syntax exportSyntax() { return {"level.bsp", kExportOptions}; }
+
 int runExport(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kExportOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, exportSyntax());
   if (!line) return 0;
   const fs::path usual = fs::path(line->file()).replace_extension(".glb");
   const fs::path output = line->output("output", ".glb", usual).value_or(usual);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -163,8 +164,10 @@ void printTables(const Json& facts, bool listsEntities) {
 
 }  // namespace
 
+Syntax infoSyntax() { return {"level.bsp", kInfoOptions}; }
+
 int runInfo(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kInfoOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, infoSyntax());
   if (!line) return 0;
   OpenedMap map(mapOptionsOf(*line), 1, OpenedMap::Pictures::Unwanted);
   const Json facts = factsOf(map);

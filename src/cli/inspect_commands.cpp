@@ -69,8 +69,10 @@ void frameOverview(const CommandLine& line, const World& world, View& view) {
 
 }  // namespace
 
+Syntax renderSyntax() { return {"level.bsp", kRenderOptions}; }
+
 int runRender(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kRenderOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, renderSyntax());
   if (!line) return 0;
   View view;
   view.width = line->integer("width", 1, 16384).value_or(view.width);
@@ -107,8 +109,10 @@ int runRender(Arguments arguments) {
   return 0;
 }
 
+Syntax checkSyntax() { return {"level.bsp", kCheckOptions}; }
+
 int runCheck(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kCheckOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, checkSyntax());
   if (!line) return 0;
   const Target* target = line->target();
   const std::string file = line->file().string();

@@ -1,6 +1,7 @@
 #include "cli/map_words.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/printable.h"
 #include "world/patched_names.h"

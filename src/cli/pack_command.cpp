@@ -121,8 +121,10 @@ void pack(const CommandLine& line, World& world, Diagnostics& diagnostics) {
 
 }  // namespace
 
+Syntax packSyntax() { return {"level.bsp", kPackOptions}; }
+
 int runPack(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kPackOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, packSyntax());
   if (!line) return 0;
   checkUsage(*line);
   const std::string file = line->file().string();

@@ -114,8 +114,10 @@ std::optional<fs::path> writeBuildPage(const BuildRequest& request, const BuildR
   return file;
 }
 
+Syntax viewSyntax() { return {"level.bsp", kViewOptions}; }
+
 int runView(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, "level.bsp", kViewOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(arguments, viewSyntax());
   if (!line) return 0;
   const fs::path usual = fs::path(line->file()).replace_extension(".html");
   const fs::path output = line->output("output", ".html", usual).value_or(usual);

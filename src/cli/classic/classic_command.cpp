@@ -1,6 +1,7 @@
 #include "cli/classic/classic_command.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

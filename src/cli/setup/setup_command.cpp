@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -181,6 +182,8 @@ void makeClassicNames(const fs::path& folder, const EditorKind& editor, const fs
 
 }  // namespace
 
+Syntax setupSyntax() { return {"hammer|hammer++|jack|trenchbroom|compilepal [FOLDER|FILE]", kSetupOptions}; }
+
 int runSetup(const char* program, Arguments arguments) {
   // A command line has one file, which here is the editor.
   std::vector<const char*> rest(arguments.begin(), arguments.end());
@@ -189,8 +192,7 @@ int runSetup(const char* program, Arguments arguments) {
     named = rest[2];
     rest.erase(rest.begin() + 2);
   }
-  const std::optional<CommandLine> line =
-      CommandLine::parse(rest, "hammer|hammer++|jack|trenchbroom|compilepal [FOLDER|FILE]", kSetupOptions);
+  const std::optional<CommandLine> line = CommandLine::parse(rest, setupSyntax());
   if (!line) return 0;
   const auto* const editor = std::ranges::find(kEditors, lowerCase(line->file().string()), &EditorKind::name);
   if (editor == kEditors.end()) throw UsageError("setup takes hammer, hammer++, jack, trenchbroom or compilepal");
