@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "dungeon/content.h"
 #include "dungeon/level_text.h"

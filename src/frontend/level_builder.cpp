@@ -1,6 +1,7 @@
 #include "frontend/level_builder.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frontend/entity_keys.h"
 #include "frontend/light_extras.h"

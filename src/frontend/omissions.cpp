@@ -1,6 +1,7 @@
 #include "frontend/omissions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace mapc {
 

@@ -1,6 +1,7 @@
 #include "lumps/editor_files.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "world/tree.h"
 

@@ -1,6 +1,7 @@
 #include "pipeline/build.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "pipeline/leak_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bsptree/bsptree.h"
 #include "csg/csg.h"

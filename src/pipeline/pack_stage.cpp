@@ -1,6 +1,7 @@
 #include "pipeline/pack_stage.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "packing/packing.h"
 

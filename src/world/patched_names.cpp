@@ -1,6 +1,7 @@
 #include "world/patched_names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/text.h"
 
