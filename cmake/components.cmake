@@ -18,12 +18,22 @@ target_precompile_headers(mapc_common_headers PRIVATE <Eigen/Geometry> <fmt/form
 # mapc_component(name USES targets... LINKS targets...) builds src/name as a library.
 # Its headers are reached through a folder that holds a link to src/name and nothing else,
 # so including a header of a component that USES does not lead to fails the build.
+# Windows keeps links for administrators, so a build there goes without that check.
 function(mapc_component name)
   cmake_parse_arguments(arg "" "" "USES;LINKS" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
   set(headers ${CMAKE_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${headers})
-  file(CREATE_LINK ${CMAKE_SOURCE_DIR}/src/${name} ${headers}/${name} SYMBOLIC)
+  if(CMAKE_HOST_WIN32)
+    set(headers ${CMAKE_SOURCE_DIR}/src)
+  else()
+    file(MAKE_DIRECTORY ${headers})
+    file(CREATE_LINK ${CMAKE_SOURCE_DIR}/src/${name} ${headers}/${name} SYMBOLIC)
+  endif()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${headers})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS} mapc_common_headers)

@@ -10,6 +10,7 @@
 #include "assets/key_values.h"
 #include "support/diagnostics.h"
 #include "support/files.h"
+#include "support/platform.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -59,6 +60,7 @@ void SteamLibraries::findLibraries() {
   for (fs::path folder = near_; folder.has_relative_path(); folder = folder.parent_path()) {
     if (equalIgnoringCase(folder.filename().string(), "steamapps")) addLibrary(folder.parent_path());
   }
+  if (const std::optional<fs::path> folder = registeredSteamFolder()) addLibrary(*folder);
   for (const auto& [variable, place] : kUsualPlaces) {
     const char* folder = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
     if (folder != nullptr) addLibrary(fs::path(folder) / place);

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <future>
 
@@ -13,6 +12,7 @@
 #include "pipeline/build.h"
 #include "support/files.h"
 #include "support/instruction_set.h"
+#include "support/platform.h"
 #include "support/text.h"
 #include "support/watch.h"
 
@@ -155,10 +155,8 @@ std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments)
 }
 
 BuildReport runRequest(const BuildRequest& request, Terminal& terminal) {
-  // The editor and the game stay quick meanwhile. This fails only where the priority is lower already.
-  constexpr int kLowPriority = 10;
   const auto build = [&] {
-    if (request.yields) setpriority(PRIO_PROCESS, 0, kLowPriority);
+    if (request.yields) lowerPriority();
     Runner runner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
     return buildMap(request.options, runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
   };
@@ -184,8 +182,7 @@ int runBuild(const char* program, Arguments arguments) {
     BuildReport report = runRequest(*request, terminal);
     if (!request->watches) return static_cast<int>(report.outcome);
     // The page that is open shows the new build when it is reloaded.
-    std::error_code absent;
-    if (fs::last_write_time(request->options.besideOutput(".html"), absent) >= start) request->opens = false;
+    if (writeTimeOf(request->options.besideOutput(".html")) >= start) request->opens = false;
     watched.merge(report.inputs);
     for (const Diagnostic& said : report.diagnostics.all()) {
       if (hasExtension(said.source.file, {".vmf", ".vmm", ".map"})) watched.insert(said.source.file);

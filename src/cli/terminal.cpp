@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "support/hints.h"
+#include "support/platform.h"
 
 namespace mapc {
 namespace {
@@ -21,9 +20,8 @@ constexpr int kMostAlike = 20;
 /// Short of the last column, at which some terminals wrap.
 int lineWidth() {
   constexpr int kWidest = 78;
-  winsize window{};
-  return ioctl(fileno(stdout), TIOCGWINSZ, &window) == 0 && window.ws_col > 1 ? std::min(window.ws_col - 1, kWidest)
-                                                                              : kWidest;
+  const int columns = terminalColumns().value_or(0);
+  return columns > 1 ? std::min(columns - 1, kWidest) : kWidest;
 }
 
 std::string roughly(double seconds) {
@@ -32,7 +30,7 @@ std::string roughly(double seconds) {
 
 }  // namespace
 
-Terminal::Terminal(std::FILE* problems) : problems_(problems), isInteractive_(isatty(fileno(stdout)) != 0) {}
+Terminal::Terminal(std::FILE* problems) : problems_(problems), isInteractive_(terminalColumns().has_value()) {}
 
 void Terminal::showMessage(const Diagnostic& diagnostic) {
   eraseBar();

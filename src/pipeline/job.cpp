@@ -33,9 +33,9 @@ void Job::followVersion(int bspVersion) {
 }
 
 void Job::finish(Stage stage) {
-  const std::clock_t cpu = std::clock();
+  const double cpu = cpuSeconds();
   const auto wall = std::chrono::steady_clock::now();
-  report.stages.push_back({stage, static_cast<double>(cpu - std::exchange(cpuMark_, cpu)) / CLOCKS_PER_SEC,
+  report.stages.push_back({stage, cpu - std::exchange(cpuMark_, cpu),
                            std::chrono::duration<double>(wall - std::exchange(wallMark_, wall)).count()});
   if (diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   tellListener();

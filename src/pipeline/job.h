@@ -1,11 +1,11 @@
 #pragma once
 
 #include <chrono>
-#include <ctime>
 
 #include "assets/game.h"
 #include "pipeline/build.h"
 #include "reuse/memory.h"
+#include "support/platform.h"
 
 namespace mapc {
 
@@ -46,7 +46,7 @@ class Job {
  private:
   ReportListener listener_;
   const Target* target_ = nullptr;
-  std::clock_t cpuMark_ = std::clock();
+  double cpuMark_ = cpuSeconds();
   std::chrono::steady_clock::time_point wallMark_ = std::chrono::steady_clock::now();
 };
 

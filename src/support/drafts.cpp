@@ -1,18 +1,15 @@
 #include "support/drafts.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <array>
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <fstream>
 #include <mutex>
 #include <random>
 
 #include "support/diagnostics.h"
 #include "support/links.h"
+#include "support/platform.h"
 
 namespace mapc {
 namespace {
@@ -22,35 +19,22 @@ namespace fs = std::filesystem;
 /// A draft that has not changed for this long is no running build's.
 constexpr std::chrono::minutes kAbandonedAfter{1};
 
-/// The handlers of signals belong to the whole process.
-class HeldSignals {
+/// Interruptions belong to the whole process, and several sets of drafts may live at once.
+class HeldInterruptions {
  public:
   static void hold() {
     const std::lock_guard lock(mutex_);
-    if (holders_++ > 0) return;
-    struct sigaction action {};
-    action.sa_flags = SA_RESTART;
-    // Past a limit on the size of files, the write then fails as on a full disk.
-    action.sa_handler = [](int number) { caught_ |= number == SIGXFSZ ? 0 : 1U << number; };
-    for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &usual_[i]);
+    if (holders_++ == 0) holdInterruptions();
   }
 
   static void release() {
     const std::lock_guard lock(mutex_);
-    if (--holders_ > 0) return;
-    for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &usual_[i], nullptr);
-    const unsigned waiting = caught_.exchange(0);
-    for (const int number : kSignals) {
-      if ((waiting & 1U << number) != 0) std::ignore = std::raise(number);
-    }
+    if (--holders_ == 0) releaseInterruptions();
   }
 
  private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
   static inline std::mutex mutex_;
   static inline int holders_ = 0;
-  static inline std::array<struct sigaction, kSignals.size()> usual_{};
-  static inline std::atomic<unsigned> caught_ = 0;
 };
 
 MapError failure(const fs::path& path, const std::error_code& error) {
@@ -78,7 +62,7 @@ bool isTemporaryFor(const fs::path& stem, const fs::path& file) {
 
 }  // namespace
 
-Drafts::Drafts() { HeldSignals::hold(); }
+Drafts::Drafts() { HeldInterruptions::hold(); }
 
 Drafts::~Drafts() {
   std::error_code absent;
@@ -86,7 +70,7 @@ Drafts::~Drafts() {
     fs::remove(draft.fresh, absent);
     fs::remove(draft.former, absent);
   }
-  HeldSignals::release();
+  HeldInterruptions::release();
 }
 
 void Drafts::add(const fs::path& path, std::span<const std::string_view> parts) {
@@ -106,8 +90,7 @@ void Drafts::publish() const {
   std::error_code absent;
   for (auto draft = drafts_.begin(); draft != drafts_.end(); ++draft) {
     if (draft + 1 != drafts_.end()) fs::rename(draft->target, draft->former, absent);
-    std::error_code error;
-    fs::rename(draft->fresh, draft->target, error);
+    const std::error_code error = replaceFile(draft->fresh, draft->target);
     if (!error) continue;
     for (auto done = drafts_.begin(); done <= draft; ++done) {
       if (done != draft) fs::remove(done->target, absent);
@@ -119,14 +102,12 @@ void Drafts::publish() const {
 
 void prepareToWrite(const fs::path& path) {
   const fs::path target = fs::absolute(targetOf(path));
-  if (access(target.parent_path().c_str(), W_OK) != 0) {
-    throw MapError("cannot-write", "cannot write to this folder: " + std::generic_category().message(errno),
-                   {target.parent_path().string()});
-  }
+  if (const std::error_code error = folderWriteError(target.parent_path()))
+    throw MapError("cannot-write", "cannot write to this folder: " + error.message(), {target.parent_path().string()});
   std::error_code gone;
   for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), gone)) {
     if (isTemporaryFor(target.stem(), entry.path()) &&
-        entry.last_write_time(gone) < fs::file_time_type::clock::now() - kAbandonedAfter)
+        writeTimeOf(entry.path()) < fs::file_time_type::clock::now() - kAbandonedAfter)
       fs::remove(entry.path(), gone);
   }
 }

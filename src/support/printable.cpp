@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/platform.h"
+
 namespace mapc {
 
 std::string printable(std::string_view text) {
+  const std::string recoded = forTerminal(text);
+  text = recoded;
   const auto isControl = [](unsigned char c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); };
   const auto continues = [](unsigned char c) { return c >> 6 == 2; };
   std::string shown;

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "support/platform.h"
+
 namespace fs = std::filesystem;
 
 namespace mapc {
@@ -13,8 +15,7 @@ namespace {
 /// Editors save by renaming, so a file may be missing for a moment.
 std::vector<fs::file_time_type> timesOf(const std::set<std::string>& files) {
   std::vector<fs::file_time_type> times;
-  std::error_code missing;
-  for (const std::string& file : files) times.push_back(fs::last_write_time(file, missing));
+  for (const std::string& file : files) times.push_back(writeTimeOf(file));
   return times;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/classic/translation.h"
 #include "support/drafts.h"
 #include "support/files.h"
+#include "support/platform.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -37,9 +38,8 @@ class FailureMark {
 
  private:
   [[nodiscard]] std::string text() const {
-    std::error_code ignored;
     return fmt::format("mapc could not replace the BSP with the time stamp {}\n",
-                       fs::last_write_time(bsp_, ignored).time_since_epoch().count());
+                       writeTimeOf(bsp_).time_since_epoch().count());
   }
 
   fs::path bsp_;
@@ -84,10 +84,7 @@ int build(const char* program, const std::vector<std::string>& words) {
   return static_cast<int>(report.outcome);
 }
 
-bool isBuilt(const Translation& job) {
-  std::error_code ignored;
-  return fs::exists(job.bsp) && fs::last_write_time(job.bsp) >= fs::last_write_time(job.source, ignored);
-}
+bool isBuilt(const Translation& job) { return fs::exists(job.bsp) && writeTimeOf(job.bsp) >= writeTimeOf(job.source); }
 
 int actAs(const ClassicTool& tool, const char* program, Arguments arguments) {
   const auto asksForHelp = [](std::string_view word) { return word == "--help" || word == "-help" || word == "-h"; };

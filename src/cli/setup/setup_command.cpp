@@ -9,6 +9,7 @@
 #include "cli/setup/presets.h"
 #include "support/diagnostics.h"
 #include "support/files.h"
+#include "support/platform.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -76,11 +77,9 @@ constexpr auto kEditors = std::to_array<EditorKind>({
 });
 
 fs::path ownExecutable(const fs::path& program) {
-  std::error_code error;
-  fs::path file = fs::canonical("/proc/self/exe", error);
-  if (error && program.has_parent_path()) file = fs::canonical(program, error);
-  if (error) throw UsageError("setup cannot tell where mapc is; call it by its path");
-  return file;
+  if (const std::optional<fs::path> file = runningExecutable()) return *file;
+  if (!program.has_parent_path()) throw UsageError("setup cannot tell where mapc is; call it by its path");
+  return fs::canonical(program);
 }
 
 void checkProgram(const std::string& program, const EditorKind& editor) {
