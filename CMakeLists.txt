@@ -3,6 +3,7 @@ project(mapc VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MAPC_TESTS "Build the tests" ON)
 option(MAPC_MIMALLOC "Allocate with mimalloc, which sanitizers cannot see into" ${LINUX})
+option(MAPC_MPI "Share a build among the ranks that mpirun starts" OFF)
 option(MAPC_FUZZ "Link the fuzzer, as scripts/fuzz does" OFF)
 option(MAPC_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -47,6 +48,17 @@ add_custom_target(source_digest BYPRODUCTS source_digest.cpp VERBATIM COMMAND ${
                   "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} $<CONFIG> ${CMAKE_CXX_FLAGS} ${embree_VERSION}"
                   -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(reuse PRIVATE ${PROJECT_BINARY_DIR}/source_digest.cpp)
+mapc_component(farm USES reuse LINKS hwy::hwy)
+if(MAPC_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  target_link_libraries(farm PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(farm PRIVATE MAPC_MPI)
+  set_target_properties(farm PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+else()
+  file(GLOB mpi_sources src/farm/mpi/*.cpp)
+  set_source_files_properties(${mpi_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 mapc_component(inspect USES assets lumps props pvs
                LINKS viewer_page Boost::headers nlohmann_json::nlohmann_json PkgConfig::libdeflate PkgConfig::stb
                      PkgConfig::tinygltf)
@@ -54,7 +66,7 @@ mapc_component(dungeon USES frontend inspect)
 mapc_component(pipeline USES frontend csg bsptree portals surfaces collision combine pvs radiosity lumps packing props
                reuse
                LINKS nlohmann_json::nlohmann_json)
-mapc_component(cli USES pipeline inspect dungeon LINKS cxxopts::cxxopts nlohmann_json::nlohmann_json)
+mapc_component(cli USES pipeline inspect dungeon farm LINKS cxxopts::cxxopts nlohmann_json::nlohmann_json)
 target_compile_definitions(cli PRIVATE MAPC_VERSION="${PROJECT_VERSION}")
 
 add_executable(mapc src/main.cpp)

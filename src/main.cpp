@@ -1,3 +1,7 @@
 #include "cli/cli.h"
+#include "farm/farm.h"
+#include "pipeline/build.h"
 
-int main(int argc, char** argv) { return mapc::runCommandLine(argc, argv); }
+int main(int argc, char** argv) {
+  return mapc::leadOrServe([&] { return mapc::runCommandLine(argc, argv); }, mapc::carryOutOrder);
+}

@@ -12,6 +12,11 @@ target_compile_definitions(mapc_tests PRIVATE MAPC_EXECUTABLE="$<TARGET_FILE:map
                                               MAPC_ENGINE_GAME="${CMAKE_CURRENT_SOURCE_DIR}/engine")
 add_dependencies(mapc_tests mapc)
 
+if(MAPC_MPI)
+  target_sources(mapc_tests PRIVATE farm/farm_test.cpp)
+  set_property(SOURCE farm/farm_test.cpp PROPERTY COMPILE_DEFINITIONS MAPC_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
+
 mapc_npm_packages(browser)
 target_sources(mapc_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/browser/installed)
 target_link_libraries(mapc_tests PRIVATE PkgConfig::stb PkgConfig::tinygltf)

@@ -9,6 +9,7 @@
 #include "cli/opener.h"
 #include "cli/terminal.h"
 #include "cli/view_command.h"
+#include "farm/farm.h"
 #include "pipeline/build.h"
 #include "support/files.h"
 #include "support/instruction_set.h"
@@ -68,6 +69,7 @@ constexpr std::array kBuildOptions{
     Option{"editor", "NAME", "hammer, jack or trenchbroom: write the portals as it reads them", kEditors},
     Option{"priority", "LEVEL", "low (default) or normal", kPriorities},
     Option{"clean", nullptr, "reuse nothing from earlier builds, not even the files that were packed into the BSP"},
+    Option{"checkpoint", "SECONDS", "save the progress of vis or light once it has run this long (default: 15)"},
     kThreadsOption,
     Option{"simd", "SET", "on x86, use nothing newer than sse4, avx2 or avx512 (default: the best there is)", kSets},
     Option{"report", "FILE", "write times, counts, limits and messages as JSON"},
@@ -130,9 +132,19 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.advises = line.has("report") || line.has("view");
   options.remembers = true;
   options.reuses = !line.has("clean");
+  if (const auto seconds = line.integer("checkpoint", 0, 1'000'000))
+    options.checkpointAfter = std::chrono::seconds(*seconds);
   if (const auto editor = line.choice("editor")) options.editor = static_cast<Editor>(*editor + 1);
   options.install = line.text("install");
   return options;
+}
+
+std::string describe(const FarmTally& farm) {
+  return fmt::format(
+      "{} ranks with {} threads shared {} items in {} rounds and {:.2f} s; rank 0 did {} of them; each rank got {:.1f} "
+      "MB",
+      farm.ranks, farm.threads, farm.items, farm.rounds, farm.seconds, farm.ownItems,
+      static_cast<double>(farm.bytes) / 1e6);
 }
 
 }  // namespace
@@ -157,8 +169,12 @@ std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments)
 BuildReport runRequest(const BuildRequest& request, Terminal& terminal) {
   const auto build = [&] {
     if (request.yields) lowerPriority();
-    Runner runner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
-    return buildMap(request.options, runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
+    const std::unique_ptr<Runner> runner =
+        makeRunner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
+    BuildReport built = buildMap(request.options, *runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
+    if (const std::optional<FarmTally> farm = tallyOf(*runner)) built.diagnostics.note("farm", describe(*farm));
+    terminal.showNews(built);
+    return built;
   };
   // A priority belongs to a thread, and the browser would get that of this one.
   BuildReport report = request.opens ? std::async(std::launch::async, build).get() : build();

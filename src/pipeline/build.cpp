@@ -32,14 +32,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A build that is stopped after this long a stage does not lose it.
-constexpr double kSecondsWorthSaving = 2;
-
-void finishVis(Job& job) {
-  job.finish(Stage::Pvs);
-  if (job.report.stages.back().wallSeconds > kSecondsWorthSaving) job.memory.save(job.diagnostics());
-}
-
 void buildWhole(Job& job) {
   Level level = parseLevel(job);
   checkPacking(job);
@@ -57,7 +49,7 @@ void buildWhole(Job& job) {
   if (!job.stopsAfter(Stage::Collision)) {
     if (portals) addVisibility(*world, *portals, job);
     if (portals && job.options.advises) adviseOnVis(level, *world, portals->graph, job.report);
-    finishVis(job);
+    job.finish(Stage::Pvs);
   }
   level = {};
   if (!job.stopsAfter(Stage::Pvs)) {
@@ -78,7 +70,7 @@ void redoVisAndLight(World& world, Job& job) {
   if (job.options.redo.vis && world.isSealed()) {
     portals = portalsOf(world, job);
     addVisibility(world, *portals, job);
-    finishVis(job);
+    job.finish(Stage::Pvs);
   }
   if (job.options.redo.light) {
     lightWorld(world, job);

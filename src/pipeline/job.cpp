@@ -38,6 +38,7 @@ void Job::finish(Stage stage) {
   report.stages.push_back({stage, cpu - std::exchange(cpuMark_, cpu),
                            std::chrono::duration<double>(wall - std::exchange(wallMark_, wall)).count()});
   if (diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
+  if (wall - savedAt_ >= options.checkpointAfter / 3 && memory.save(diagnostics())) savedAt_ = wall;
   tellListener();
 }
 

@@ -38,7 +38,8 @@ class Job {
     return options.besideOutput(target().family == Family::Source ? ".lin" : ".pts");
   }
 
-  /// Charges the time since the last call to a stage. Throws BuildStopped if there has been an error.
+  /// Charges the time since the last call to a stage, and saves the memory if a stopped build would lose much.
+  /// Throws BuildStopped if there has been an error.
   void finish(Stage stage);
   [[nodiscard]] bool stopsAfter(Stage stage) const { return options.stopAfter <= stage; }
   void tellListener() const;
@@ -48,6 +49,7 @@ class Job {
   const Target* target_ = nullptr;
   double cpuMark_ = cpuSeconds();
   std::chrono::steady_clock::time_point wallMark_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point savedAt_ = wallMark_;
 };
 
 }  // namespace mapc

@@ -5,9 +5,9 @@
 #include "frontend/light_extras.h"
 #include "frontend/light_plans.h"
 #include "frontend/light_props.h"
+#include "pipeline/long_stages.h"
 #include "pipeline/remembered.h"
 #include "props/lit_props.h"
-#include "radiosity/radiosity.h"
 #include "support/files.h"
 #include "support/input_limits.h"
 #include "surfaces/embedded_lightmaps.h"
@@ -121,7 +121,7 @@ void bake(World& world, LightPlan& plan, bool hasLight, const std::vector<Dynami
   std::optional<LitProps> props;
   addProps(world, rad, job, plan, props);
   std::vector<BakedLight> baked;
-  if (hasLight) baked = bakeLighting(world, plan, job.options.quality, job.target(), job.runner, job.diagnostics());
+  if (hasLight) baked = runLighting(world, plan, job);
   if (hasLight && baked.size() < ranges.size()) baked.push_back(baked.front());
   if (props) props->store(ranges, baked, world);
   for (size_t i = 0; i < baked.size(); ++i) world.lighting(ranges[i]) = std::move(baked[i].lighting);

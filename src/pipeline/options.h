@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -62,6 +63,7 @@ struct BuildOptions {
   std::optional<Bounds> region;
   bool reuses = false;  ///< It takes what it can from the last build, and keeps the files that were added to its BSP.
   bool remembers = false;
+  std::chrono::seconds checkpointAfter{15};      ///< A stage that has run this long saves its progress.
   bool advises = false;                          ///< The report says what costs vis most.
   std::optional<std::filesystem::path> install;  ///< A folder that gets a copy of the finished map.
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/job.h"
-#include "reuse/archive.h"
+#include "world/archive.h"
 
 namespace mapc {
 

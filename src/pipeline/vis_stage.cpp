@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "lumps/editor_files.h"
+#include "pipeline/long_stages.h"
 #include "pipeline/remembered.h"
 #include "portals/leaf_groups.h"
 #include "portals/portals.h"
@@ -56,7 +57,7 @@ void addVisibility(World& world, const Portals& portals, Job& job) {
   const BitMatrix inRange = radius ? clustersWithin(world, *radius) : BitMatrix();
   const Quality quality = std::min(job.options.quality, Quality::Final);
   remembered("visibility", keyOf(job, portals.graph, quality, inRange), job, std::tie(world.visibility), [&] {
-    world.visibility = computeVisibility(portals.graph, quality, job.runner, inRange);
+    world.visibility = runVisibility(portals.graph, quality, inRange, job);
     return true;
   });
   if (!portals.cellOfCluster.empty())

@@ -90,6 +90,8 @@ void findFollowers(const FlowPortal& source, std::span<const PortalBlock> blocks
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "world/share_out.h"
+
 namespace mapc {
 namespace {
 
@@ -138,10 +140,15 @@ void flood(const FlowGraph& graph, Passage source, std::span<const uint8_t> foll
 BitMatrix floodBounds(const FlowGraph& graph, Runner& runner) {
   const std::vector<PortalBlock> blocks = blocksOf(graph);
   BitMatrix bounds(graph.passageCount(), graph.clusterCount());
-  runner.forEach("portal flood", graph.passageCount() / 2, [&](int portal) {
+  const auto floodBothWays = [&](int portal) {
     std::vector<uint8_t> follows(blocks.size() * kBlockSize);
     HWY_DYNAMIC_DISPATCH(findFollowers)(graph.portalOf(graph.passage(2 * portal)), blocks, follows);
-    for (const int number : {2 * portal, 2 * portal + 1}) flood(graph, graph.passage(number), follows, bounds[number]);
+    BitMatrix reached(2, graph.clusterCount());
+    for (const int way : {0, 1}) flood(graph, graph.passage(2 * portal + way), follows, reached[way]);
+    return reached;
+  };
+  shareOut(runner, "portal flood", graph.passageCount() / 2, floodBothWays, [&](int portal, const BitMatrix& reached) {
+    for (const int way : {0, 1}) std::ranges::copy(reached[way], bounds[2 * portal + way].begin());
   });
   return bounds;
 }

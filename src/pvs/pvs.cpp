@@ -8,6 +8,7 @@
 #include "pvs/beam_flow.h"
 #include "pvs/chain_walk.h"
 #include "pvs/flood_bound.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -60,16 +61,18 @@ void tighten(const FlowGraph& graph, std::string_view step, const Flow& flowThro
     const std::span wave = Range{first, std::min(waveSize, countOf(order) - first)}.of(order);
     const double before = done;
     for (const int number : wave) done += sizes[number];
-    BitMatrix found(countOf(wave), graph.clusterCount());
+    std::vector<std::vector<BitMatrix::Word>> found(wave.size());
     const auto flow = [&](int item) {
       const Passage source = graph.passage(wave[item]);
       const int viewer = graph.clusterBehind(source);
       std::vector might(bounds[source.number].begin(), bounds[source.number].end());
       keepMutual(might, viewer, seen);
-      std::ranges::transform(might, known[viewer], found[item].begin(), std::bit_and{});
-      flowThrough({graph, bounds, source, might}, found[item]);
+      std::vector<BitMatrix::Word> visible(might.size());
+      std::ranges::transform(might, known[viewer], visible.begin(), std::bit_and{});
+      flowThrough({graph, bounds, source, might}, visible);
+      return visible;
     };
-    runner.forEach(step, countOf(wave), flow, {before / work, done / work});
+    shareOut(runner, step, countOf(wave), flow, into(found), {before / work, done / work});
 
     for (int item = 0; item < countOf(wave); ++item) std::ranges::copy(found[item], bounds[wave[item]].begin());
     for (const int number : wave) {

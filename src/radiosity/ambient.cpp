@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "radiosity/surface_lights.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -153,10 +154,11 @@ void bakeAmbient(const LitScene& scene, const Surroundings& surroundings, const 
                  std::span<const Light> lights, MostCubes most, Runner& runner, std::span<BakedLight> ranges) {
   const AmbientBaker baker(scene, surroundings, direct, lights);
   std::vector<std::vector<Probe>> probes(scene.tree.leaves.size());
-  runner.forEach("ambient cubes", countOf(probes), [&](int index) {
-    if (const Tree::Leaf& leaf = scene.tree.leaves[index]; !leaf.isSolid() && leaf.cluster >= 0)
-      probes[index] = baker.probesOf(index, most.inLeaf);
-  });
+  const auto probesOf = [&](int index) {
+    const Tree::Leaf& leaf = scene.tree.leaves[index];
+    return !leaf.isSolid() && leaf.cluster >= 0 ? baker.probesOf(index, most.inLeaf) : std::vector<Probe>();
+  };
+  shareOut(runner, "ambient cubes", countOf(probes), probesOf, into(probes));
   thin(probes, most.inMap);
 
   // Some leaf must have a sample for the others to borrow.

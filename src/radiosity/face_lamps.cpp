@@ -12,6 +12,7 @@
 #include "radiosity/shine.h"
 #include "support/hash.h"
 #include "support/parallel.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -124,7 +125,7 @@ FaceLamps::Lit FaceLamps::lampsLitBy(std::span<const Rgb> means) const {
   return lit;
 }
 
-void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const {
+std::array<Rgb, kPacketSize> FaceLamps::gather(int group, const Lit& lit) const {
   using Lanes = Eigen::Array<float, kPacketSize, 1>;
   const FaceLampBounce& rules = *scene_.plan.faceLamps;
   const BitMatrix& pvs = scene_.world.visibility.pvs;
@@ -191,7 +192,7 @@ void FaceLamps::gather(int group, const Lit& lit, std::span<Rgb> received) const
             weight * intensity * ((lanes.filtered >> lane & 1) != 0 ? weights.filters[lane].tint : Rgb::Ones());
     });
   }
-  for (int lane = 0; lane < countOf(members); ++lane) received[members[lane]] = sums[lane];
+  return sums;
 }
 
 std::vector<PatchLight> FaceLamps::bounce(std::vector<Rgb> means, int bounces, Runner& runner) const {
@@ -200,8 +201,11 @@ std::vector<PatchLight> FaceLamps::bounce(std::vector<Rgb> means, int bounces, R
   for (int bounce = 0; bounce < bounces; ++bounce) {
     const Lit lit = lampsLitBy(means);
     if (std::ranges::all_of(lit.byCluster, [](const auto& lamps) { return lamps.empty(); })) break;
-    runner.forEach("bounce", countOf(groups_), [&](int group) { gather(group, lit, received); },
-                   {1.0 * bounce / bounces, (bounce + 1.0) / bounces});
+    const auto store = [&](int group, const std::array<Rgb, kPacketSize>& sums) {
+      for (int lane = 0; lane < groups_[group].count; ++lane) received[groups_[group].of(order_)[lane]] = sums[lane];
+    };
+    shareOut(runner, "bounce", countOf(groups_), [&](int group) { return gather(group, lit); }, store,
+             {1.0 * bounce / bounces, (bounce + 1.0) / bounces});
     runner.forEach("", countOf(means), [&](int i) {
       const Range own = patches_.gridOf(i).patches;
       for (int patch = own.first; patch < own.end(); ++patch) light[patch].flat.head<3>() += received[patch];

@@ -22,7 +22,8 @@ class FaceLamps {
 
   [[nodiscard]] Lit lampsLitBy(std::span<const Rgb> means) const;
   [[nodiscard]] Rgb meanOn(int receiver, std::span<const Rgb> perPatch) const;
-  void gather(int group, const Lit& lit, std::span<Rgb> received) const;
+  /// Per member of the group.
+  [[nodiscard]] std::array<Rgb, kPacketSize> gather(int group, const Lit& lit) const;
 
   struct Face {
     Vec3f middle;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/share_out.h"
+
 namespace mapc {
 namespace {
 
@@ -75,9 +77,10 @@ class GroupGatherer {
     }
   }
 
-  void store(std::span<PatchLight> all) const {
+  /// Adds each member's.
+  void listLight(std::vector<PatchLight>& all) const {
     for (int lane = 0; lane < members_.count; ++lane) {
-      PatchLight& light = all[members_.patches[lane]];
+      PatchLight& light = all.emplace_back();
       light.flat = sums_[lane].maps[0] / static_cast<float>(rays_);
       light.tiltedMean = kTiltedShare * light.flat;
       if (!needsTilts(lane)) continue;
@@ -121,7 +124,7 @@ class GroupGatherer {
 void gatherFinally(const LitScene& scene, const Patches& patches, const Transfers& transfers, std::span<Bounce> ranges,
                    float noise, Runner& runner) {
   for (Bounce& range : ranges) range.gathered.resize(patches.all().size());
-  runner.forEach("final gather", countOf(transfers.groups()), [&](int group) {
+  const auto gather = [&](int group) {
     std::vector<GroupGatherer> gatherers;
     gatherers.reserve(ranges.size());
     int rounds = 1;
@@ -134,8 +137,16 @@ void gatherFinally(const LitScene& scene, const Patches& patches, const Transfer
       const std::vector<Transfers::Hits> found = transfers.trace(group, round);
       for (GroupGatherer& gatherer : gatherers) gatherer.add(round, found);
     }
-    for (size_t range = 0; range < ranges.size(); ++range) gatherers[range].store(ranges[range].gathered);
-  });
+    std::vector<PatchLight> light;
+    light.reserve(ranges.size() * kPacketSize);
+    for (const GroupGatherer& gatherer : gatherers) gatherer.listLight(light);
+    return light;
+  };
+  shareOut(runner, "final gather", countOf(transfers.groups()), gather,
+           [&](int group, const std::vector<PatchLight>& light) {
+             const auto& [members, count] = transfers.groups()[group];
+             for (int i = 0; i < countOf(light); ++i) ranges[i / count].gathered[members[i % count]] = light[i];
+           });
 }
 
 }  // namespace mapc

@@ -19,7 +19,11 @@ enum class LuxelKind : uint8_t {
 /// The edges of a polygon in a receiver's plane, in its luxel space.
 class Edges {
  public:
+  Edges() = default;
   Edges(const Winding& corners, const Receiver& receiver);
+
+  /// For an archive.
+  static auto fieldsOf(auto& self) { return std::tie(self.edges_); }
 
   struct Depth {
     float least;  ///< How far inside the polygon the luxel is, in map units.
@@ -52,6 +56,9 @@ class FlatSurface {
  public:
   FlatSurface() = default;
   FlatSurface(const LitScene& scene, const Receiver& receiver);
+
+  /// For an archive.
+  static auto fieldsOf(auto& self) { return std::tie(self.polygons_, self.receivers_); }
 
   [[nodiscard]] const Edges& own() const { return polygons_.front(); }
   [[nodiscard]] bool holds(const Vec2f& luxel) const;

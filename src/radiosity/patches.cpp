@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "radiosity/prop_patches.h"
+#include "world/share_out.h"
 
 namespace mapc {
 Patches::Patches(const LitScene& scene, std::span<const LuxelSamples> samples, int luxelsPerSide, Runner& runner)
@@ -13,7 +14,8 @@ Patches::Patches(const LitScene& scene, std::span<const LuxelSamples> samples, i
     return static_cast<int>(std::lround(std::clamp(side, 1.0F, 64.0F)));
   };
   std::vector<PatchLayout> found(scene.receivers.size());
-  runner.forEach("patches", countOf(found), [&](int i) { found[i] = layPatches(scene, i, samples[i], sideOf(i)); });
+  const auto lay = [&](int i) { return layPatches(scene, i, samples[i], sideOf(i)); };
+  shareOut(runner, "patches", countOf(found), lay, into(found), {0, 1}, scene.pools());
 
   Range cellRun;
   Range patchRun;

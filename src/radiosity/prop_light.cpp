@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "radiosity/prop_patches.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -135,12 +136,19 @@ void shineOnPacket(const LitScene& scene, const DirectLight& direct, std::span<c
       });
 }
 
-/// Calls `visit(range)` in parallel, for runs of a few packets that together make up `whole`.
-template <class Visit>
-void forEachRun(std::string_view step, Range whole, Runner& runner, const Visit& visit) {
+/// Has `light(run, results)` fill in runs of a few packets that together make up `whole`, and gives each point's
+/// result to `store(point, result)`.
+template <class Result, class Light, class Store>
+void shareInRuns(std::string_view step, Range whole, Runner& runner, const Result& blank, const Light& light,
+                 const Store& store) {
   constexpr int kRun = 4 * kPacketSize;
-  runner.forEach(step, (whole.count + kRun - 1) / kRun, [&](int run) {
-    visit(Range{whole.first + run * kRun, std::min(kRun, whole.count - run * kRun)});
+  const auto lightRun = [&](int run) {
+    std::vector<Result> results(std::min(kRun, whole.count - run * kRun), blank);
+    light(Range{whole.first + run * kRun, countOf(results)}, results);
+    return results;
+  };
+  shareOut(runner, step, (whole.count + kRun - 1) / kRun, lightRun, [&](int run, const std::vector<Result>& results) {
+    for (int i = 0; i < countOf(results); ++i) store(whole.first + run * kRun + i, results[i]);
   });
 }
 
@@ -148,12 +156,16 @@ void forEachRun(std::string_view step, Range whole, Runner& runner, const Visit&
 
 void lightPropPatches(const LitScene& scene, const DirectLight& direct, const Patches& patches, int style,
                       std::span<Bounce> ranges, Runner& runner) {
-  forEachRun("", patches.onProps(), runner, [&](Range run) {
+  const auto lightRun = [&](Range run, std::span<RangeLight> sums) {
     shineOnPacket(scene, direct, run.of(patches.all()), [&](int patch, int lightStyle, const RangeLight& light) {
-      for (int range = 0; range < countOf(ranges) && lightStyle == style; ++range)
-        ranges[range].primary.direct[run.first + patch] += light.col(range);
+      if (lightStyle == style) sums[patch] += light;
     });
-  });
+  };
+  shareInRuns<RangeLight>("", patches.onProps(), runner, RangeLight::Zero(), lightRun,
+                          [&](int patch, const RangeLight& light) {
+                            for (int range = 0; range < countOf(ranges); ++range)
+                              ranges[range].primary.direct[patch] += light.col(range);
+                          });
 }
 
 void lightProps(const LitScene& scene, const DirectLight& direct, const Surroundings& surroundings, Runner& runner,
@@ -163,17 +175,21 @@ void lightProps(const LitScene& scene, const DirectLight& direct, const Surround
     range.props.resize(plan.props.size());
     range.details.resize(plan.details.size());
   }
-  runner.forEach(plan.pointSets.empty() ? "" : "static props", countOf(plan.props), [&](int index) {
-    if (plan.props[index].points < 0) return;
-    for (const RangeLight& light : lightOnProp(scene, direct, surroundings, index)) {
-      for (int range = 0; range < countOf(ranges); ++range) ranges[range].props[index].emplace_back(light.col(range));
-    }
-  });
+  const auto lightProp = [&](int index) {
+    return plan.props[index].points < 0 ? std::vector<RangeLight>() : lightOnProp(scene, direct, surroundings, index);
+  };
+  shareOut(runner, "static props", plan.pointSets.empty() ? 0 : countOf(plan.props), lightProp,
+           [&](int index, const std::vector<RangeLight>& points) {
+             for (const RangeLight& light : points) {
+               for (int range = 0; range < countOf(ranges); ++range)
+                 ranges[range].props[index].emplace_back(light.col(range));
+             }
+           });
 
-  forEachRun("detail props", {0, countOf(plan.details)}, runner, [&](Range run) {
+  using ByStyle = std::map<int, RangeLight>;
+  const auto lightDetails = [&](Range run, std::span<ByStyle> sums) {
     const auto take = [&](int detail, int style, const RangeLight& light) {
-      for (int range = 0; range < countOf(ranges); ++range)
-        ranges[range].details[run.first + detail].try_emplace(style, Rgb::Zero()).first->second += light.col(range);
+      sums[detail].try_emplace(style, RangeLight::Zero()).first->second += light;
     };
     const std::span<const LitPoint> points = run.of(plan.details);
     shineOnPacket(scene, direct, points, take);
@@ -183,7 +199,14 @@ void lightProps(const LitScene& scene, const DirectLight& direct, const Surround
           const Surroundings::Lanes arriving = surroundings.arrivingAt(block);
           forEachBitOfWord(block.lanes, [&](int lane) { take(first + lane, 0, arriving[lane]); });
         });
-  });
+  };
+  shareInRuns("detail props", {0, countOf(plan.details)}, runner, ByStyle(), lightDetails,
+              [&](int detail, const ByStyle& sums) {
+                for (const auto& [style, light] : sums) {
+                  for (int range = 0; range < countOf(ranges); ++range)
+                    ranges[range].details[detail][style] = light.col(range);
+                }
+              });
 }
 
 }  // namespace mapc

@@ -17,6 +17,7 @@
 #include "radiosity/prop_light.h"
 #include "radiosity/seams.h"
 #include "radiosity/surface_lights.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -72,13 +73,7 @@ class Baker {
 
   std::vector<BakedLight> bake(const Target& target, Diagnostics& diagnostics) && {
     if (watcher_ != nullptr) watcher_->begin(scene_, direct_, lights_);
-    forEachReceiver("direct light", [&](int i, const Receiver& receiver) {
-      samples_[i] = placeSamples(scene_, receiver);
-      if (effort_.skipsHalf || receiver.rules->isCoarse) skipHalf(receiver, samples_[i]);
-      samples_[i].occlusion = occlusionOf(scene_, receiver, samples_[i]);
-      lightmaps_[i] = direct_.onto(receiver, samples_[i], Light::Blend::Add);
-      for (int range = 0; range < plan_.ranges; ++range) show(BakeStep::Direct, i, range);
-    });
+    shineDirectly();
     if (effort_.tracesPaths && plan_.faceLamps) tracePaths();
     plan_.faceLamps&& plan_.bounces == 0 ? raise() : bounce();
     if (effort_.tracesPaths && !plan_.faceLamps) tracePaths();
@@ -111,11 +106,37 @@ class Baker {
     if (watcher_ != nullptr) watcher_->after(step, receiver, range, samples_[receiver], lightmaps_[receiver][range]);
   }
 
+  void shineDirectly() {
+    const auto light = [&](int i) {
+      const Receiver& receiver = scene_.receivers[i];
+      LuxelSamples samples = placeSamples(scene_, receiver);
+      if (effort_.skipsHalf || receiver.rules->isCoarse) skipHalf(receiver, samples);
+      samples.occlusion = occlusionOf(scene_, receiver, samples);
+      Lightmaps lightmaps = direct_.onto(receiver, samples, Light::Blend::Add);
+      return std::pair(std::move(samples), std::move(lightmaps));
+    };
+    const auto store = [&](int i, std::pair<LuxelSamples, Lightmaps> lit) {
+      std::tie(samples_[i], lightmaps_[i]) = std::move(lit);
+      for (int range = 0; range < plan_.ranges; ++range) show(BakeStep::Direct, i, range);
+    };
+    shareOut(runner_, "direct light", countOf(samples_), light, store, {0, 1}, scene_.pools());
+  }
+
+  /// A batch in which each receiver's lightmaps change. `change` returns whether they have.
+  template <class Change>
+  void shareLightmaps(std::string_view step, const Change& change) {
+    const auto changed = [&](int i) { return change(i) ? std::optional(std::move(lightmaps_[i])) : std::nullopt; };
+    shareOut(runner_, step, countOf(lightmaps_), changed, [&](int i, std::optional<Lightmaps> lightmaps) {
+      if (lightmaps) lightmaps_[i] = std::move(*lightmaps);
+    });
+  }
+
   void tracePaths() {
     const PathTracer tracer(scene_, direct_);
-    forEachReceiver("paths", [&](int i, const Receiver& receiver) {
+    shareLightmaps("paths", [&](int i) {
       for (int range = 0; range < plan_.ranges; ++range)
-        lightmaps_[i][range] = tracer.lightmapOf(receiver, samples_[i], range);
+        lightmaps_[i][range] = tracer.lightmapOf(scene_.receivers[i], samples_[i], range);
+      return true;
     });
   }
 
@@ -151,9 +172,11 @@ class Baker {
 
   void raise() {
     if (!direct_.has(Light::Blend::Raise)) return;
-    forEachReceiver("", [&](int i, const Receiver& receiver) {
+    shareLightmaps("", [&](int i) {
+      const Receiver& receiver = scene_.receivers[i];
       if (receiver.rules->canBeRaised) direct_.raise(receiver, samples_[i], lightmaps_[i].front());
       show(BakeStep::Raise, i, 0);
+      return receiver.rules->canBeRaised;
     });
   }
 
@@ -209,7 +232,7 @@ class Baker {
         if (style == 0) keepSteady(ranges);
       }
       if (style == 0) raise();
-      forEachReceiver("lightmaps", [&](int i, const Receiver&) { addIndirect(i, patches, ranges); });
+      shareLightmaps("lightmaps", [&](int i) { return addIndirect(i, patches, ranges); });
     }
   }
 
@@ -222,13 +245,15 @@ class Baker {
     }
   }
 
-  void addIndirect(int index, const Patches& patches, std::span<const Bounce> ranges) {
+  /// Returns whether there was any to add.
+  bool addIndirect(int index, const Patches& patches, std::span<const Bounce> ranges) {
     const Receiver& receiver = scene_.receivers[index];
     const int style = ranges.front().primary.style;
     const auto isBright = [&](const PatchLight& patch) {
       return (patch.flat.head<3>() + patch.flat[3] * ranges.front().primary.sky).maxCoeff() > kFaintestBounce;
     };
-    if (style != 0 && std::ranges::none_of(patches.gridOf(index).patches.of(ranges.front().gathered), isBright)) return;
+    if (style != 0 && std::ranges::none_of(patches.gridOf(index).patches.of(ranges.front().gathered), isBright))
+      return false;
     const std::vector<Indirect> all = spreadIndirect(scene_, patches, ranges, index, samples_[index]);
     for (int range = 0; range < countOf(ranges); ++range) {
       const int count = receiver.luxelCount() * receiver.maps;
@@ -245,6 +270,7 @@ class Baker {
       }
       show(BakeStep::Sky, index, range);
     }
+    return true;
   }
 
   std::vector<EncodedLightmap> encode(int range) {

@@ -74,6 +74,11 @@ class LitScene {
     return tag >= 0 && receivers[tag].terrain != nullptr;
   }
 
+  /// What an archive of samples or patches points into.
+  [[nodiscard]] std::tuple<std::span<const ShadowBrush>, std::span<const Receiver>> pools() const {
+    return {brushes_, receivers};
+  }
+
   [[nodiscard]] std::vector<const ShadowBrush*> brushesTouching(const Bounds& box) const;
   template <class Visit>
   void forEachReceiverTouching(const Bounds& box, const Visit& visit) const {

@@ -15,6 +15,7 @@
 #include <numbers>
 
 #include "support/hash.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -93,7 +94,8 @@ Transfers::Transfers(const LitScene& scene, const Patches& patches, int raysPerP
     std::fill(group.patches.begin() + group.count++, group.patches.end(), patch);
   }
   hits_.resize(groups_.size());
-  runner.forEach("transfers", countOf(groups_), [&](int group) { hits_[group] = trace(group, 0); });
+  shareOut(
+      runner, "transfers", countOf(groups_), [&](int group) { return trace(group, 0); }, into(hits_));
 }
 
 Eigen::Matrix3f Transfers::frameOf(int group, int lane) const {

@@ -3,18 +3,17 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
-#include "reuse/archive.h"
 #include "support/files.h"
+#include "world/archive.h"
 
 namespace mapc {
 
 /// Changes with any source file. The build makes it.
 extern const char* const kSourceDigest;
 
-namespace {
+std::string programSignature() { return fmt::format("mapc memory {} {:x}\n", kSourceDigest, hwy::SupportedTargets()); }
 
-/// The last bits of a result depend on the instruction set.
-std::string signature() { return fmt::format("mapc memory {} {:x}\n", kSourceDigest, hwy::SupportedTargets()); }
+namespace {
 
 struct Notes {
   struct Said {
@@ -43,8 +42,8 @@ Memory::Memory(std::filesystem::path file, bool recalls) : file_(std::move(file)
 
 void Memory::load() {
   const std::string& bytes = buffers_.emplace_back(readFile(file_));
-  if (!bytes.starts_with(signature())) return;
-  for (ByteReader in(bytes, countOf(signature())); !in.rest().empty();) {
+  if (!bytes.starts_with(programSignature())) return;
+  for (ByteReader in(bytes, countOf(programSignature())); !in.rest().empty();) {
     std::string stage;
     unarchive(in, stage);
     const auto [key, ofNotes, ofResult] = in.read<std::array<Digest, 3>>();
@@ -102,9 +101,9 @@ Digest Memory::record(const std::string& stage, const StageKey& key, SearchPaths
   return (entries_[stage] = {key.digest, digestOf(noted), digestOf(kept), noted, kept}).ofResult;
 }
 
-void Memory::save(Diagnostics& diagnostics) {
-  if (!std::exchange(hasNews_, false)) return;
-  std::list<std::string> heads{signature()};
+bool Memory::save(Diagnostics& diagnostics) {
+  if (!std::exchange(hasNews_, false)) return false;
+  std::list<std::string> heads{programSignature()};
   std::vector<std::string_view> parts{heads.front()};
   for (const auto& [stage, entry] : entries_) {
     ArchiveWriter head;
@@ -117,6 +116,10 @@ void Memory::save(Diagnostics& diagnostics) {
     diagnostics.warn("cannot-remember", fmt::format("the next build will start afresh: {}", error.what()),
                      {file_.string()});
   }
+  std::error_code absent;
+  for (const std::filesystem::path& checkpoint : std::exchange(superseded_, {}))
+    std::filesystem::remove(checkpoint, absent);
+  return true;
 }
 
 }  // namespace mapc

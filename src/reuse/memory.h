@@ -10,6 +10,9 @@
 
 namespace mapc {
 
+/// Two programs whose signatures are alike give the same results, to the last bit.
+std::string programSignature();
+
 /// All that a stage is given, but for the game's files.
 struct StageKey {
   Digest digest{};
@@ -35,8 +38,11 @@ class Memory {
   Digest record(const std::string& stage, const StageKey& key, SearchPaths& content, Diagnostics& diagnostics,
                 const std::function<std::string()>& run);
 
-  /// Failing to write is only a warning.
-  void save(Diagnostics& diagnostics);
+  /// Has the next save remove the checkpoint of a stage that has ended.
+  void supersede(std::filesystem::path checkpoint) { superseded_.push_back(std::move(checkpoint)); }
+
+  /// Returns whether there was news. Failing to write is only a warning.
+  bool save(Diagnostics& diagnostics);
 
  private:
   struct Entry {
@@ -52,6 +58,7 @@ class Memory {
   std::filesystem::path file_;
   std::map<std::string, Entry> entries_;
   std::list<std::string> buffers_;  ///< That the entries point into.
+  std::vector<std::filesystem::path> superseded_;
   bool hasNews_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <boost/pfr/core.hpp>
 #include <map>
 #include <optional>
+#include <span>
 #include <tuple>
 
 #include "support/bytes.h"
@@ -20,6 +21,15 @@ inline constexpr bool kIs = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool kIs<Template<Arguments...>, Template> = true;
 
+/// The lists that pointers may point into. Such a pointer is stored as a number, and any other does not compile.
+template <class... Pointees>
+using Pools = std::tuple<std::span<const Pointees>...>;
+
+template <class Pointer>
+auto poolOf(const auto& pools) {
+  return std::get<std::span<std::remove_pointer_t<Pointer>>>(pools);
+}
+
 /// Every one of its bytes counts, and it points to nothing.
 template <class T>
 constexpr bool isFlat() {
@@ -31,8 +41,7 @@ constexpr bool isFlat() {
                        }) {
     return isFlat<typename T::value_type>();
   } else {
-    static_assert(!std::is_pointer_v<T>);
-    return std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>;
+    return std::is_floating_point_v<T> || (std::has_unique_object_representations_v<T> && !std::is_pointer_v<T>);
   }
 }
 
@@ -50,9 +59,11 @@ void forEachField(auto& value, const auto& visit) {
 
 }  // namespace archive
 
+template <class... Pointees>
 class ArchiveWriter {
  public:
   ArchiveWriter() = default;
+  explicit ArchiveWriter(archive::Pools<Pointees...> pools) : pools_(std::move(pools)) {}
   /// For a key: where things were written is listed there instead, since any edit moves the lines below it.
   explicit ArchiveWriter(std::vector<SourceRef>& sources) : sources_(&sources) {}
 
@@ -79,7 +90,7 @@ class ArchiveWriter {
       raw(&digests, sizeof(digests));
       return;
     }
-    if (size_ + count > bytes_.size()) bytes_.resize(std::max(size_ + count + 4096, 3 * size_ / 2));
+    if (size_ + count > bytes_.size()) bytes_.resize(std::max(size_ + count + 256, 3 * size_ / 2));
     if (count > 0) std::memcpy(&bytes_[size_], data, count);
     size_ += count;
   }
@@ -90,6 +101,10 @@ class ArchiveWriter {
     if constexpr (kIs<T, std::optional>) {
       put(value.has_value());
       if (value) put(*value);
+    } else if constexpr (std::is_pointer_v<T>) {
+      put(value == nullptr ? -1 : static_cast<int32_t>(value - poolOf<T>(pools_).data()));
+    } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+      put(std::vector<uint8_t>(value.begin(), value.end()));
     } else if constexpr (std::ranges::sized_range<T> && requires { typename T::traits_type; }) {
       put(value.size());
       raw(value.data(), value.size());
@@ -121,14 +136,15 @@ class ArchiveWriter {
     });
   }
 
+  archive::Pools<Pointees...> pools_;
   std::vector<SourceRef>* sources_ = nullptr;
   std::string bytes_;
   size_t size_ = 0;
 };
 
 /// Throws MapError where the bytes end too soon.
-template <class T>
-void unarchive(ByteReader& in, T& value) {
+template <class T, class... Pointees>
+void unarchive(ByteReader& in, T& value, const archive::Pools<Pointees...>& pools = {}) {
   using namespace archive;  // NOLINT(google-build-using-namespace)
   const auto count = [&] {
     const auto items = in.read<size_t>();
@@ -140,7 +156,13 @@ void unarchive(ByteReader& in, T& value) {
   };
   if constexpr (kIs<T, std::optional>) {
     value.reset();
-    if (in.read<uint8_t>() != 0) unarchive(in, *(value = typename T::value_type{}));
+    if (in.read<uint8_t>() != 0) unarchive(in, value.emplace(), pools);
+  } else if constexpr (std::is_pointer_v<T>) {
+    const auto number = in.read<int32_t>();
+    value = number < 0 ? nullptr : &poolOf<T>(pools)[number];
+  } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+    const std::string_view bytes = in.take(static_cast<int64_t>(count()));
+    value.assign(bytes.begin(), bytes.end());
   } else if constexpr (std::is_same_v<T, std::string>) {
     value = in.take(static_cast<int64_t>(count()));
   } else if constexpr (kIs<T, std::vector>) {
@@ -148,19 +170,19 @@ void unarchive(ByteReader& in, T& value) {
     if constexpr (isFlat<typename T::value_type>()) {
       raw(value.data(), value.size() * sizeof(typename T::value_type));
     } else {
-      for (auto& item : value) unarchive(in, item);
+      for (auto& item : value) unarchive(in, item, pools);
     }
   } else if constexpr (kIs<T, std::map>) {
     value.clear();
     for (size_t left = count(); left > 0; --left) {
       typename T::key_type key{};
       unarchive(in, key);
-      unarchive(in, value[key]);
+      unarchive(in, value[key], pools);
     }
   } else if constexpr (isFlat<T>()) {
     raw(&value, sizeof(T));
   } else {
-    forEachField(value, [&](auto& field) { unarchive(in, field); });
+    forEachField(value, [&](auto& field) { unarchive(in, field, pools); });
   }
 }
 
