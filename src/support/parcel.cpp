@@ -4,12 +4,13 @@
 
 namespace mapc {
 
-void runIntoParcel(const Runner::Batch& batch, int item, std::string& parcel) {
+int64_t runIntoParcel(const Runner::Batch& batch, int item, std::string& parcel) {
   std::string packed;
   batch.run(item, &packed);
   append<int32_t>(parcel, item);
   append<int64_t>(parcel, std::ssize(packed));
   parcel += packed;
+  return std::ssize(packed);
 }
 
 std::vector<PackedItem> itemsIn(std::string_view parcel) {

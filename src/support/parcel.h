@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,8 @@
 // A parcel is the packed results of some items of one batch. Parcels that are laid end to end are a parcel.
 namespace mapc {
 
-void runIntoParcel(const Runner::Batch& batch, int item, std::string& parcel);
+/// Returns the size of the item's result.
+int64_t runIntoParcel(const Runner::Batch& batch, int item, std::string& parcel);
 
 struct PackedItem {
   int item;

@@ -1,15 +1,15 @@
 // Every rank runs the whole of a long stage, from the inputs that the first rank sends. What is cheap, each works out
-// for itself. In a batch, the threads of all ranks draw tickets for runs of items, so a fast machine does more than a
-// slow one. Then all ranks swap their results, and go on from the same state. No result depends on who worked it out.
+// for itself. The items of a batch are dealt round like cards, so that no rank has to ask for work. Then all ranks swap
+// their results, and go on from the same state. No result depends on who worked it out.
 
 #include "farm/mpi/mpi_runner.h"
 
 #include <hwy/targets.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <atomic>
 #include <numeric>
-#include <thread>
 
 #include "reuse/memory.h"
 #include "support/checkpoint.h"
@@ -21,14 +21,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Results are swapped at least this often, which is what a lost rank can cost.
+/// Results are swapped at least this often, which is what a lost rank can cost. What is left is then dealt again.
 constexpr std::chrono::seconds kLongestRound{10};
 /// For all ranks together.
 constexpr int64_t kMostBytesInRound = 1 << 27;
-/// At the end of a round, a thread waits for about one run.
-constexpr int64_t kRunsPerThread = 128;
-constexpr int64_t kLongestRun = 64;
-constexpr std::chrono::microseconds kBetweenAnswers{250};
 
 /// AMD's and Intel's approximate reciprocals, which rays are traced with, differ.
 std::string kindOfRank() {
@@ -37,6 +33,18 @@ std::string kindOfRank() {
 #else
   return programSignature();
 #endif
+}
+
+/// Of every rank's parcel.
+std::vector<int64_t> sizesOfAll(const Runner::Batch& batch, std::string_view own) {
+  const std::vector<int64_t> numbers = gatherNumbers(std::array<int64_t, 2>{batch.count, std::ssize(own)});
+  std::vector<int64_t> sizes;
+  for (size_t i = 0; i < numbers.size(); i += 2) {
+    if (numbers[i] != batch.count)
+      abandonJob("the machines have come to different results; use ones with the same processor and libraries");
+    sizes.push_back(numbers[i + 1]);
+  }
+  return sizes;
 }
 
 }  // namespace
@@ -99,89 +107,66 @@ void MpiRunner::runTogether(const LongStage& stage, const Terms& terms) {
   tally_.ranks = rankCount();
   tally_.threads = std::reduce(counts.begin(), counts.end());
   resumes_ = terms.resumes;
-  ticketsDrawn_ = 0;
-  tickets_.emplace();
+  firstThread_ = std::reduce(counts.begin(), counts.begin() + ownRank());
   try {
     Runner::runStage(stage);
   } catch (const std::exception& error) {
     abandonJob(error.what());  // The others would wait for this one for ever.
   }
-  tickets_.reset();
 }
 
 void MpiRunner::runBatch(const Batch& batch) {
-  if (!tickets_) return Runner::runBatch(batch);
-  const std::vector<int> items = resume(batch);
-  for (size_t done = 0; done < items.size();) done += runRound(batch, std::span(items).subspan(done));
-}
+  if (stage() == nullptr) return Runner::runBatch(batch);
+  Checkpoint* checkpoint = stage()->checkpoint;
+  std::vector<int> left(batch.count);
+  std::iota(left.begin(), left.end(), 0);
+  std::vector<bool> isDone(batch.count);
+  const auto strikeOff = [&](std::string_view parcel) {
+    for (const PackedItem& known : itemsIn(parcel)) isDone.at(known.item) = true;
+    return std::erase_if(left, [&](int item) { return isDone[item]; });
+  };
 
-std::vector<int> MpiRunner::resume(const Batch& batch) {
-  std::string saved = stage()->checkpoint != nullptr ? stage()->checkpoint->beginBatch() : std::string();
+  std::string saved = checkpoint != nullptr ? checkpoint->beginBatch() : std::string();
   if (resumes_) broadcast(saved);
   unpack(batch, saved);
-  std::vector<int> items(batch.count);
-  std::iota(items.begin(), items.end(), 0);
-  for (const PackedItem& known : itemsIn(saved)) items.at(known.item) = -1;
-  std::erase(items, -1);
-  return items;
-}
+  strikeOff(std::exchange(saved, {}));
+  while (!left.empty()) {
+    const Clock::time_point start = Clock::now();
+    const std::string own = work(batch, left);
+    const std::vector<int64_t> sizes = sizesOfAll(batch, own);
+    tally_.seconds += std::chrono::duration<double>(Clock::now() - start).count();
 
-size_t MpiRunner::runRound(const Batch& batch, std::span<const int> items) {
-  const int64_t count = std::ssize(items);
-  const int64_t run = std::clamp<int64_t>(count / (tally_.threads * kRunsPerThread), 1, kLongestRun);
-  const Clock::time_point start = Clock::now();
-  const auto [own, drawn] = work(batch, items, run);
-  const std::vector<int64_t> numbers = gatherNumbers(std::array{count, drawn, static_cast<int64_t>(own.size())});
-  tally_.seconds += std::chrono::duration<double>(Clock::now() - start).count();
-
-  std::vector<int64_t> sizes;
-  int64_t allDrawn = 0;
-  for (size_t i = 0; i < numbers.size(); i += 3) {
-    if (numbers[i] != count)
-      abandonJob("the machines have come to different results; use ones with the same processor and libraries");
-    allDrawn += numbers[i + 1];
-    sizes.push_back(numbers[i + 2]);
+    const std::string all = gatherBytes(own, sizes);
+    if (checkpoint != nullptr && checkpoint->isWanted()) checkpoint->add(all);
+    const int64_t ownStart = std::reduce(sizes.begin(), sizes.begin() + ownRank());
+    unpack(batch, std::string_view(all).substr(0, ownStart));
+    unpack(batch, std::string_view(all).substr(ownStart + own.size()));
+    ++tally_.rounds;
+    tally_.items += static_cast<int64_t>(strikeOff(all));
+    tally_.ownItems += std::ssize(itemsIn(own));
+    tally_.bytes += std::ssize(all);
   }
-  ticketsDrawn_ += allDrawn;
-  const std::string all = gatherBytes(own, sizes);
-  if (Checkpoint* checkpoint = stage()->checkpoint; checkpoint != nullptr && checkpoint->isWanted())
-    checkpoint->add(all);
-  const int64_t ownStart = std::reduce(sizes.begin(), sizes.begin() + ownRank());
-  unpack(batch, std::string_view(all).substr(0, ownStart));
-  unpack(batch, std::string_view(all).substr(ownStart + own.size()));
-
-  const int64_t done = std::min(allDrawn * run, count);
-  ++tally_.rounds;
-  tally_.items += done;
-  tally_.ownItems += std::ssize(itemsIn(own));
-  tally_.bytes += std::ssize(all);
-  return done;
 }
 
-std::pair<std::string, int64_t> MpiRunner::work(const Batch& batch, std::span<const int> items, int64_t run) {
-  const auto answer = [&](const std::stop_token& stop) {
-    for (; !stop.stop_requested(); std::this_thread::sleep_for(kBetweenAnswers)) tickets_->answerDraws();
-  };
-  const std::jthread answering = ownRank() == 0 ? std::jthread(answer) : std::jthread();
-  const int64_t count = std::ssize(items);
+std::string MpiRunner::work(const Batch& batch, std::span<const int> items) {
+  std::vector<int> hand;
+  for (int64_t round = firstThread_; round < std::ssize(items); round += tally_.threads) {
+    const std::span dealt = items.subspan(round, std::min<size_t>(threads(), items.size() - round));
+    hand.insert(hand.end(), dealt.begin(), dealt.end());
+  }
   const Clock::time_point end = Clock::now() + kLongestRound;
-  std::vector<std::string> parcels(threads());
-  std::atomic<int64_t> drawn = 0;
   std::atomic<int64_t> room = kMostBytesInRound / tally_.ranks;
-  forEach("", threads(), [&](int thread) {
-    std::string& parcel = parcels[thread];
-    for (bool goesOn = true; goesOn; goesOn = room > 0 && Clock::now() < end) {
-      ++drawn;
-      const int64_t first = (tickets_->draw() - ticketsDrawn_) * run;
-      if (first >= count) return;
-      const int64_t before = std::ssize(parcel);
-      for (const int item : items.subspan(first, std::min(run, count - first))) runIntoParcel(batch, item, parcel);
-      room -= std::ssize(parcel) - before;
-      report(batch.step, batch.share, 1 - static_cast<double>(count - first) / batch.count);
-    }
+  std::atomic<int> done = 0;
+  tbb::enumerable_thread_specific<std::string> parcels;
+  forEach("", countOf(hand), [&](int i) {
+    if (room <= 0 || Clock::now() >= end) return;
+    room -= runIntoParcel(batch, hand[i], parcels.local());
+    const double left = static_cast<double>(items.size()) * (1 - ++done / static_cast<double>(hand.size()));
+    report(batch.step, batch.share, 1 - left / batch.count);
   });
-  for (const std::string& parcel : std::span(parcels).subspan(1)) parcels.front() += parcel;
-  return {std::move(parcels.front()), drawn};
+  std::string own;
+  for (std::string& parcel : parcels) own.empty() ? own = std::move(parcel) : own += parcel;
+  return own;
 }
 
 void MpiRunner::unpack(const Batch& batch, std::string_view parcel) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "farm/farm.h"
 #include "farm/mpi/ranks.h"
 
@@ -25,19 +23,14 @@ class MpiRunner : public Runner {
 
   static void serve(const OrderTaker& carryOut);
   void runTogether(const LongStage& stage, const Terms& terms);
-  /// Unpacks what a checkpoint has of the batch, and returns the other items.
-  std::vector<int> resume(const Batch& batch);
-  /// Returns how many of the items, from the first on, all ranks then have.
-  size_t runRound(const Batch& batch, std::span<const int> items);
-  /// This rank's part of a round: its parcel, and how many tickets it drew.
-  std::pair<std::string, int64_t> work(const Batch& batch, std::span<const int> items, int64_t run);
+  /// Works out this rank's part of the items, or as much of it as there is time and room for.
+  std::string work(const Batch& batch, std::span<const int> items);
   void unpack(const Batch& batch, std::string_view parcel);
 
   int askedThreads_;
   FarmTally tally_;
   // For the stage that is running:
-  std::optional<TicketCounter> tickets_;
-  int64_t ticketsDrawn_ = 0;  ///< By all ranks, in earlier rounds.
+  int64_t firstThread_ = 0;  ///< Of this rank, among those of all.
   bool resumes_ = false;
 };
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <climits>
-#include <mutex>
 #include <thread>
 
 namespace mapc {
@@ -86,42 +85,6 @@ std::string gatherBytes(std::string_view own, std::span<const int64_t> sizes) {
   MPI_Allgatherv(own.data(), static_cast<int>(own.size()), MPI_BYTE, all.data(), counts.data(), starts.data(), MPI_BYTE,
                  MPI_COMM_WORLD);
   return all;
-}
-
-struct TicketCounter::Window {
-  MPI_Win handle{};
-  std::mutex mutex;
-};
-
-TicketCounter::TicketCounter() : window_(std::make_unique<Window>()) {
-  int64_t* next = nullptr;
-  MPI_Win_allocate(sizeof(*next), sizeof(*next), MPI_INFO_NULL, MPI_COMM_WORLD, static_cast<void*>(&next),
-                   &window_->handle);
-  *next = 0;
-  MPI_Win_lock_all(0, window_->handle);
-  MPI_Win_sync(window_->handle);
-  MPI_Barrier(MPI_COMM_WORLD);
-}
-
-TicketCounter::~TicketCounter() {
-  gatherNumbers(std::array<int64_t, 1>{});  // a barrier that does not spin
-  MPI_Win_unlock_all(window_->handle);
-  MPI_Win_free(&window_->handle);
-}
-
-int64_t TicketCounter::draw() {
-  const std::lock_guard lock(window_->mutex);
-  const int64_t one = 1;
-  int64_t ticket = 0;
-  MPI_Fetch_and_op(&one, &ticket, MPI_INT64_T, 0, 0, MPI_SUM, window_->handle);
-  MPI_Win_flush(0, window_->handle);
-  return ticket;
-}
-
-void TicketCounter::answerDraws() {
-  const std::lock_guard lock(window_->mutex);
-  int isAny = 0;
-  MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &isAny, MPI_STATUS_IGNORE);
 }
 
 }  // namespace mapc

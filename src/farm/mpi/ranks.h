@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,24 +25,5 @@ void broadcast(std::string& bytes);
 std::vector<int64_t> gatherNumbers(std::span<const int64_t> own);
 /// The same for bytes, given how many each has.
 std::string gatherBytes(std::string_view own, std::span<const int64_t> sizes);
-
-/// A number on the first rank that all can count up, as at a shop's ticket machine. Every rank makes it, and
-/// destroys it, at once.
-class TicketCounter {
- public:
-  TicketCounter();
-  ~TicketCounter();
-  TicketCounter(const TicketCounter&) = delete;
-  TicketCounter& operator=(const TicketCounter&) = delete;
-
-  /// These two may be called from any thread, while no other function here is.
-  int64_t draw();
-  /// Over most networks, a draw waits until the first rank next calls MPI.
-  void answerDraws();
-
- private:
-  struct Window;
-  std::unique_ptr<Window> window_;
-};
 
 }  // namespace mapc
