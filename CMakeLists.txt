@@ -60,8 +60,7 @@ else()
   set_source_files_properties(${mpi_sources} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 mapc_component(inspect USES assets lumps props pvs
-               LINKS viewer_page Boost::headers nlohmann_json::nlohmann_json PkgConfig::libdeflate PkgConfig::stb
-                     PkgConfig::tinygltf)
+               LINKS viewer_page Boost::headers nlohmann_json::nlohmann_json PkgConfig::libdeflate stb_and_tinygltf)
 mapc_component(dungeon USES frontend inspect)
 mapc_component(pipeline USES frontend csg bsptree portals surfaces collision combine pvs radiosity lumps packing props
                reuse

@@ -11,8 +11,21 @@ find_package(Qhull REQUIRED)
 find_package(TBB 2021 REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 # Debian's pkg-config file for it names a folder that does not exist.
 find_library(SQUISH_LIBRARY squish REQUIRED)
+
+# Their makers and vcpkg give these two as bare headers, and Debian as libraries.
+pkg_check_modules(stb_and_tinygltf IMPORTED_TARGET stb tinygltf)
+if(stb_and_tinygltf_FOUND)
+  add_library(stb_and_tinygltf ALIAS PkgConfig::stb_and_tinygltf)
+else()
+  find_path(STB_FOLDER stb_image.h PATH_SUFFIXES stb REQUIRED)
+  find_path(TINYGLTF_FOLDER tiny_gltf.h REQUIRED)
+  file(CONFIGURE OUTPUT stb_and_tinygltf.cpp CONTENT "#include <stb_rect_pack.h>\n#include <tiny_gltf.h>\n")
+  add_library(stb_and_tinygltf STATIC ${PROJECT_BINARY_DIR}/stb_and_tinygltf.cpp)
+  target_compile_definitions(stb_and_tinygltf PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION
+                                                      STB_RECT_PACK_IMPLEMENTATION TINYGLTF_IMPLEMENTATION)
+  target_include_directories(stb_and_tinygltf SYSTEM PUBLIC ${STB_FOLDER} ${TINYGLTF_FOLDER})
+  target_link_libraries(stb_and_tinygltf PRIVATE nlohmann_json::nlohmann_json)
+endif()

@@ -19,7 +19,7 @@ endif()
 
 mapc_npm_packages(browser)
 target_sources(mapc_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/browser/installed)
-target_link_libraries(mapc_tests PRIVATE PkgConfig::stb PkgConfig::tinygltf)
+target_link_libraries(mapc_tests PRIVATE stb_and_tinygltf)
 set(node_path ${CMAKE_CURRENT_BINARY_DIR}/browser/node_modules:${PROJECT_BINARY_DIR}/viewer/node_modules)
 set_property(SOURCE showroom.cpp PROPERTY COMPILE_DEFINITIONS MAPC_NODE="${NODE}" MAPC_NODE_PATH="${node_path}"
              MAPC_BROWSER_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/browser")

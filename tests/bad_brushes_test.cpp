@@ -1,6 +1,7 @@
 // Brushes that vertex editing and failed arithmetic leave behind.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "catch.h"
 #include "workshop.h"

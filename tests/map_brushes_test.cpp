@@ -1,6 +1,7 @@
 // What the tool textures, compiler entities and keys of Quake and GoldSrc make of a brush.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "catch.h"
 #include "workshop.h"

@@ -1,6 +1,7 @@
 #include "map_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "geometry/polytope.h"
 

@@ -1,5 +1,7 @@
 // Maps of the kinds that other compilers are known to have got wrong, where no test of a feature has the case.
 
+#include <fmt/ranges.h>
+
 #include "assets/wad_writer.h"
 #include "crate.h"
 #include "front_end.h"
