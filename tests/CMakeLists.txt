@@ -35,3 +35,4 @@ endif()
 
 include(Catch)
 catch_discover_tests(mapc_tests)
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
