@@ -58,6 +58,8 @@ std::string bashCall(const Offer& offer) {
 void printBash() {
   fmt::print("{}", R"(_mapc_add() {
   local match
+  # Paths get quoted, and folders a slash. Bash 3 cannot ask for that.
+  [[ $1 == -W ]] || compopt -o filenames 2>/dev/null || true
   while IFS= read -r match; do COMPREPLY+=("$match"); done < <(compgen "$@" -- "$word")
 }
 
@@ -92,7 +94,7 @@ _mapc() {
     if (takesPlace(syntax)) fmt::print("    3,{},*) _mapc_add -f ;;\n", command.name);
     if (syntax.operandCount > 0) fmt::print("    *,{},*) {} ;;\n", command.name, bashCall(offerFor(syntax)));
   }
-  fmt::print("    *) _mapc_add -f ;;\n  esac\n}}\n\ncomplete -o filenames -F _mapc mapc\n");
+  fmt::print("    *) _mapc_add -f ;;\n  esac\n}}\n\ncomplete -F _mapc mapc\n");
 }
 
 std::string zshQuoted(const std::string& text) {
