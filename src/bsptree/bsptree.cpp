@@ -2,6 +2,10 @@
 // polygon left in it has the same contents throughout, so one point in it, tested against the brushes
 // themselves, says what they are. Solid space is thus never divided for its own sake, and no error can
 // pile up from cut to cut.
+//
+// The exception is a cell as thin as the tolerances, between two planes that are nearly the same. The polygons that
+// would end it are too small to have been kept, so it may run out of a brush and on through the air, or
+// from a room through its wall. Such a cell is cut by the brushes themselves.
 
 #include "bsptree/bsptree.h"
 
@@ -21,6 +25,10 @@ namespace {
 constexpr double kMargin = 8;
 /// With fewer splitters than this, a subtree is not worth a task.
 constexpr size_t kLeastForTask = 64;
+/// A plane that is no deeper than this in a cell does not cut it.
+constexpr double kGrazing = 10 * kOnPlane;
+/// A cell whose middle is no deeper than this may have lost polygons to kContactDistance.
+constexpr double kThinCell = 10 * kContactDistance;
 
 struct Branch {
   Bounds bounds;
@@ -72,6 +80,25 @@ bool passesThrough(const Plane& plane, const Wireframe& cell, double depth) {
   return least < -depth && greatest > depth;
 }
 
+/// The side of a brush that a cell reaches farthest beyond. Null where it is nowhere more than `slack` beyond one;
+/// nothing where it is all outside.
+std::optional<const Side*> widestExit(const Wireframe& cell, const Brush& brush, double slack) {
+  const Side* widest = nullptr;
+  double farthest = slack;
+  for (const Side& side : brush.sides) {
+    const auto [least, greatest] = cell.distancesTo(side.plane);
+    if (greatest <= slack) continue;
+    if (least > -kGrazing) return std::nullopt;
+    if (greatest > farthest) std::tie(widest, farthest) = std::pair(&side, greatest);
+  }
+  return widest;
+}
+
+bool isClearOf(const Wireframe& cell, const Brush& brush) {
+  return std::ranges::any_of(brush.sides,
+                             [&](const Side& side) { return cell.distancesTo(side.plane).first > -kGrazing; });
+}
+
 class TreeBuilder {
  public:
   /// `isCarvingSky` turns the work round: the leaves to cut are the solid ones, and stay so except in the sky.
@@ -108,11 +135,7 @@ class TreeBuilder {
   /// The leaves take their cluster and area from `whole`.
   [[nodiscard]] std::unique_ptr<Branch> grow(Region region, const Tree::Leaf& whole) const {
     const std::optional<Plane> plane = nextPlane(region);
-    if (!plane) {
-      auto branch = std::make_unique<Branch>(Branch{region.cell.bounds(), {}, {}, whole});
-      branch->leaf.contents = contentsOf(region.cell);
-      return branch;
-    }
+    if (!plane) return finish(region.cell, whole);
     return fork(std::move(region), *plane, [&](Region half, int) { return grow(std::move(half), whole); });
   }
 
@@ -149,11 +172,71 @@ class TreeBuilder {
     }
     return branch;
   }
+
+  static std::unique_ptr<Branch> leafOf(const Wireframe& cell, Tree::Leaf whole, Contents contents) {
+    whole.contents = contents;
+    return std::make_unique<Branch>(Branch{cell.bounds(), {}, {}, whole});
+  }
+
+  /// For a cell with no splitter left.
+  [[nodiscard]] std::unique_ptr<Branch> finish(const Wireframe& cell, const Tree::Leaf& whole) const {
+    const double depth = cell.empty() ? 0 : cell.depthOf(centre(cell.corners()));
+    if (isCarvingSky_ || cell.empty() || depth > kThinCell) return leafOf(cell, whole, contentsOf(cell));
+    std::vector<int> solids = structure_.touching(grown(cell.bounds(), kNarrowestOpening));
+    std::erase_if(solids, [&](int index) { return !hasAny(recipe_.brushes[index].contents, Contents::Solid); });
+    std::ranges::sort(solids);
+    const bool isSolid = contentsOf(cell) == Contents::Solid;
+    if (!isSolid && recipe_.goal == TreeGoal::Draft && depth < kNarrowestOpening) return partSlits(cell, solids, whole);
+    // To lie on a brush is reason enough to stay solid, but not to become so.
+    std::erase_if(solids, [&](int index) { return !isSolid && isClearOf(cell, recipe_.brushes[index]); });
+    return carve(cell, solids, whole);
+  }
+
+  /// Cuts a cell along a side of the first of `solids`, and goes on in each half with those that may still matter.
+  template <class GoOn>
+  static std::unique_ptr<Branch> forkAt(const Side& exit, const Wireframe& cell, std::span<const int> solids,
+                                        const GoOn& goOn) {
+    const int outer = exit.plane.isCanonical() ? kFront : kBack;
+    return fork({cell, {}}, exit.plane.canonical(),
+                [&](const Region& half, int side) { return goOn(half.cell, solids.subspan(side == outer ? 1 : 0)); });
+  }
+
+  /// Cuts a cell along the sides of solid brushes, until each part is in one or clear of them all.
+  [[nodiscard]] std::unique_ptr<Branch> carve(const Wireframe& cell, std::span<const int> solids,
+                                              const Tree::Leaf& whole) const {
+    for (; !solids.empty() && !cell.empty(); solids = solids.subspan(1)) {
+      const std::optional<const Side*> exit = widestExit(cell, recipe_.brushes[solids.front()], kContactDistance);
+      if (!exit) continue;
+      if (*exit == nullptr) return leafOf(cell, whole, Contents::Solid);
+      std::unique_ptr<Branch> branch =
+          forkAt(**exit, cell, solids,
+                 [&](const Wireframe& half, std::span<const int> rest) { return carve(half, rest, whole); });
+      const auto& [front, back] = branch->children;
+      const bool partsNothing =
+          front && !front->children[kFront] && !back->children[kFront] && front->leaf.contents == back->leaf.contents;
+      return partsNothing ? leafOf(cell, whole, front->leaf.contents) : std::move(branch);
+    }
+    return leafOf(cell, whole, contentsOf(cell));
+  }
+
+  /// A flood stops at narrow portals, but a cell that runs through a slit may have a broad one at each end. So it is
+  /// cut at the rim of every brush that it lies on or in.
+  [[nodiscard]] std::unique_ptr<Branch> partSlits(const Wireframe& cell, std::span<const int> solids,
+                                                  const Tree::Leaf& whole) const {
+    for (; !solids.empty() && !cell.empty(); solids = solids.subspan(1)) {
+      const Side* exit = widestExit(cell, recipe_.brushes[solids.front()], kNarrowestOpening).value_or(nullptr);
+      if (exit == nullptr) continue;
+      return forkAt(*exit, cell, solids,
+                    [&](const Wireframe& half, std::span<const int> rest) { return partSlits(half, rest, whole); });
+    }
+    return leafOf(cell, whole, contentsOf(cell));
+  }
+
   /// Drops splitters that only graze the cell, until one is found that passes through it.
   [[nodiscard]] std::optional<Plane> nextPlane(Region& region) const {
     while (!region.splitters.empty()) {
       const Side& side = *chooseSplitter(region.splitters, region.cell, recipe_.goal).side;
-      if (passesThrough(side.plane, region.cell, 10 * kOnPlane)) return side.plane.canonical();
+      if (passesThrough(side.plane, region.cell, kGrazing)) return side.plane.canonical();
       std::erase_if(region.splitters, [&](const Splitter& other) { return other.planeId == side.planeId; });
     }
     return std::nullopt;
@@ -163,7 +246,8 @@ class TreeBuilder {
     if (cell.empty()) return Contents::Solid;
     const Vec3 point = centre(cell.corners());
     // The point may fall in the rounding gap between two brushes that touch.
-    const double margin = std::clamp(cell.depthOf(point) / 2, 0.0, kContactDistance);
+    const double depth = cell.depthOf(point);
+    const double margin = std::clamp(depth / 2, 0.0, kContactDistance);
     Contents contents = Contents::Empty;
     const auto settles = [&](int index) {
       const Brush& brush = recipe_.brushes[index];
@@ -172,7 +256,9 @@ class TreeBuilder {
       return isCarvingSky_ ? (brush.contents & Contents::Sealing) == Contents::Solid
                            : hasAny(contents, Contents::Solid);
     };
-    if (structure_.anyTouching(grown(Bounds(point), margin), settles) || (recipe_.isInside && !recipe_.isInside(point)))
+    if (structure_.anyTouching(grown(Bounds(point), margin), settles)) return Contents::Solid;
+    // The middle is apt to be where the draft's planes meet, in a needle of a leaf that no flood can enter.
+    if (recipe_.isInside && !recipe_.isInside(point) && !recipe_.isInside(point + depth * Vec3(0.37, 0.29, 0.17)))
       return Contents::Solid;
     if (isCarvingSky_) return hasAny(contents, Contents::Sky) ? Contents::Sky : Contents::Solid;
     return contents;
