@@ -7,12 +7,15 @@
 namespace mapc {
 namespace {
 
-/// A bevel this nearly parallel to a side adds nothing: under 0.1 units for a player's box.
+/// Planes this nearly parallel part by under 0.1 units across a player's box.
 constexpr double kSameDirection = 0.999999;
 
-bool hasDirection(const std::vector<CollisionSide>& sides, const Vec3& normal) {
-  return std::ranges::any_of(sides,
-                             [&](const CollisionSide& side) { return side.plane.normal.dot(normal) > kSameDirection; });
+/// Whether a plane does the work of a bevel on `edge`, if that has any. Along a long edge even the least angle opens a
+/// gap.
+bool hasDirection(const std::vector<CollisionSide>& sides, const Vec3& normal, std::span<const Vec3> edge = {}) {
+  return std::ranges::any_of(sides, [&](const CollisionSide& side) {
+    return side.plane.normal.dot(normal) > kSameDirection && distancesTo(side.plane, edge).first >= -kContactDistance;
+  });
 }
 
 std::vector<Vec3> cornersOf(const Brush& brush) {
@@ -26,7 +29,8 @@ void addEdgeBevels(const Brush& brush, std::span<const Vec3> shapeEdges, std::ve
   const std::vector<Vec3> corners = cornersOf(brush);
   for (const Side& side : brush.sides) {
     for (size_t i = 0; i < side.winding.size(); ++i) {
-      const Vec3 edge = side.winding[(i + 1) % side.winding.size()] - side.winding[i];
+      const std::array ends{side.winding[i], side.winding[(i + 1) % side.winding.size()]};
+      const Vec3 edge = ends[1] - ends[0];
       if (edge.norm() < kNarrowestOpening) continue;
       // The side across this edge runs along it the other way, and so tries the opposite normals.
       const Vec3 along = edge.normalized();
@@ -36,7 +40,7 @@ void addEdgeBevels(const Brush& brush, std::span<const Vec3> shapeEdges, std::ve
         if (across.squaredNorm() < 1e-6 || (across.array() == 0).count() == 2) continue;
         const Vec3 normal = across.normalized();
         const Vec3& beyond = side.winding[(i + 2) % side.winding.size()];
-        if (normal.dot(beyond - side.winding[i]) > kCollinearDistance || hasDirection(sides, normal)) continue;
+        if (normal.dot(beyond - side.winding[i]) > kCollinearDistance || hasDirection(sides, normal, ends)) continue;
         const double support = distancesTo({normal, 0}, corners).second;
         if (support - normal.dot(side.winding[i]) <= kCollinearDistance) sides.push_back({{normal, support}, nullptr});
       }

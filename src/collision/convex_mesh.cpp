@@ -47,10 +47,10 @@ bool facesAlong(const ConvexMesh& mesh, size_t triangle, const Vec3& normal) {
 }
 
 /// Triangles that all wind one way or all the other. None where the points lie in a plane.
-std::vector<std::array<int, 3>> hullTriangles(std::span<const Vec3> points, int mostPoints) {
+std::vector<std::array<int, 3>> hullTriangles(std::span<const Vec3> points, int mostPoints, bool merges) {
   std::vector<double> coordinates(points.front().data(), points.back().data() + 3);
   // Qt: triangles only. C-0.002: merge facets that are all but coplanar.
-  std::string command = "qhull Qt Pp C-0.002";
+  std::string command = merges ? "qhull Qt Pp C-0.002" : "qhull Qt Pp";
   // Q9: the farthest point first. TA: stop after so many, besides the first four.
   if (mostPoints > 0 && countOf(points) > mostPoints) command += " Q9 TA" + std::to_string(mostPoints - 4);
   const std::unique_ptr<FILE, int (*)(FILE*)> unread(std::tmpfile(), std::fclose);
@@ -69,6 +69,16 @@ std::vector<std::array<int, 3>> hullTriangles(std::span<const Vec3> points, int 
   int unfreed = 0;
   qh_memfreeshort(qh, &unfreed, &unfreed);
   return triangles;
+}
+
+/// Whether the points are all on one side of each triangle, or all but.
+bool isConvex(std::span<const std::array<int, 3>> triangles, std::span<const Vec3> points) {
+  return std::ranges::all_of(triangles, [&](const std::array<int, 3>& corners) {
+    const Vec3& first = points[corners[0]];
+    const Vec3 normal = (points[corners[1]] - first).cross(points[corners[2]] - first).normalized();
+    const auto [least, greatest] = distancesTo(Plane::through(first, normal), points);
+    return std::min(-least, greatest) <= kContactDistance;
+  });
 }
 
 }  // namespace
@@ -104,7 +114,9 @@ ConvexMesh meshOf(const Polytope& solid) {
 
 ConvexMesh hullOf(std::span<const Vec3> points, int mostPoints) {
   if (points.size() < 4) return {};
-  ConvexMesh mesh{{}, hullTriangles(points, mostPoints), {}};
+  ConvexMesh mesh{{}, hullTriangles(points, mostPoints, true), {}};
+  // A narrow triangle of a merged facet may be tilted, and its plane then slices the far end of the hull.
+  if (mostPoints == 0 && !isConvex(mesh.triangles, points)) mesh.triangles = hullTriangles(points, 0, false);
   if (mesh.triangles.empty()) return {};
   std::vector<int> indices(points.size(), -1);
   for (std::array<int, 3>& corners : mesh.triangles) {

@@ -52,7 +52,7 @@ Level widenedLevel(const Level& level, std::span<const std::vector<CollisionSide
   for (const BrushModel& model : level.models) {
     std::vector<Brush> brushes(std::make_move_iterator(all.begin() + model.brushes.first),
                                std::make_move_iterator(all.begin() + model.brushes.end()));
-    for (const int moved : weldPlanes(brushes)) brushes[moved].cutSides();
+    for (const int moved : weldPlanes(brushes, kContactDistance)) brushes[moved].cutSides();
     std::erase_if(brushes, [](const Brush& brush) { return brush.sides.size() < 4; });
     wide.models.push_back({{countOf(wide.brushes), countOf(brushes)}});
     std::ranges::move(brushes, std::back_inserter(wide.brushes));
@@ -71,10 +71,14 @@ bool coversStructure(const Level& level, int hull) {
 }
 
 Tree treeOf(const Level& wide, int model, std::vector<Polygon>& surfaces, InsideTest isInside, TreeGoal goal) {
-  // All the open space before a polygon is on one side of the map's walls.
+  // All the open space before a polygon is on one side of the map's walls. But one point of it may be in a needle of a
+  // leaf that no flood can enter.
   if (isInside) {
     eraseInParallel(surfaces, [&](const Polygon& polygon) {
-      return !isInside(centre(polygon.winding) + kContactDistance * polygon.side->plane.normal);
+      const Vec3 lift = kContactDistance * polygon.side->plane.normal;
+      const Vec3 middle = centre(polygon.winding);
+      return !isInside(middle + lift) &&
+             !isInside(0.54 * middle + 0.29 * polygon.winding[0] + 0.17 * polygon.winding[1] + lift);
     });
   }
   return buildTree({.surfaces = surfaces,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "geometry/tolerances.h"
 #include "support/bytewise_map.h"
@@ -22,17 +21,31 @@ Plane snapped(const Side& side) {
   return side.plane.normal[axis] > 0 ? axial : axial.flipped();
 }
 
+/// Says which planes a brush's sides may take.
+struct CutLimit {
+  const Brush& brush;
+  std::optional<double> deepest;
+
+  /// The plane may face either way.
+  [[nodiscard]] bool allows(const Side& side, const Plane& plane) const {
+    if (!deepest || plane.normal == side.plane.normal) return true;
+    const Plane outward = plane.normal.dot(side.plane.normal) > 0 ? plane : plane.flipped();
+    return std::ranges::all_of(brush.sides,
+                               [&](const Side& each) { return distancesTo(outward, each.winding).second <= *deepest; });
+  }
+};
+
 /// The distinct planes so far, found by direction.
 class PlaneWelder {
  public:
-  void weld(Side& side) {
+  void weld(Side& side, const CutLimit& limit) {
     const Plane canonical = side.plane.canonical();
     const std::array<double, 4> key{canonical.normal.x() + 0.0, canonical.normal.y() + 0.0, canonical.normal.z() + 0.0,
                                     canonical.dist + 0.0};
     int id = -1;
     if (const auto same = exact_.find(key); same != exact_.end()) {
       id = same->second;
-    } else if (id = firstThrough(side); id < 0) {
+    } else if (id = firstThrough(side, limit); id < 0) {
       id = countOf(planes_);
       planes_.push_back(canonical);
       exact_.emplace(key, id);
@@ -51,7 +64,7 @@ class PlaneWelder {
     return {cell.x(), cell.y(), cell.z()};
   }
 
-  [[nodiscard]] int firstThrough(const Side& side) const {
+  [[nodiscard]] int firstThrough(const Side& side, const CutLimit& limit) const {
     // The wider the side, the less a plane through all its corners can be turned, and so moved at the origin.
     const double turn = std::min(std::sqrt(2 - 2 * kParallelCosine), 5 * kWeldDistance / width(side.winding));
     const double shift = 3 * kWeldDistance + turn * centre(side.winding).norm();
@@ -65,7 +78,9 @@ class PlaneWelder {
           if (cell == byDirection_.end()) continue;
           for (auto known = cell->second.lower_bound(std::abs(side.plane.dist) - shift);
                known != cell->second.end() && known->first <= std::abs(side.plane.dist) + shift; ++known) {
-            if ((first < 0 || known->second < first) && fits(side, planes_[known->second])) first = known->second;
+            if ((first < 0 || known->second < first) && fits(side, planes_[known->second]) &&
+                limit.allows(side, planes_[known->second]))
+              first = known->second;
           }
         }
       }
@@ -86,7 +101,7 @@ class PlaneWelder {
 
 }  // namespace
 
-std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
+std::vector<int> weldPlanes(std::vector<Brush>& brushes, std::optional<double> deepestCut) {
   struct Turn {
     Side* side;
     double area;
@@ -95,7 +110,7 @@ std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
   PlaneWelder welder;
   std::vector<int> moved;
   const auto weld = [&](Side& side, const Plane& original, int brush) {
-    welder.weld(side);
+    welder.weld(side, {brushes[brush], deepestCut});
     if (side.plane != original) moved.push_back(brush);
   };
   // Axial planes are exact, so they go first. The larger any other side is, the less its plane suffered from the
@@ -103,7 +118,8 @@ std::vector<int> weldPlanes(std::vector<Brush>& brushes) {
   std::vector<Turn> turns;
   for (int b = 0; b < countOf(brushes); ++b) {
     for (Side& side : brushes[b].sides) {
-      const Plane original = std::exchange(side.plane, snapped(side));
+      const Plane original = side.plane;
+      if (const Plane axial = snapped(side); CutLimit{brushes[b], deepestCut}.allows(side, axial)) side.plane = axial;
       side.plane.isAxial() ? weld(side, original, b) : turns.push_back({&side, area(side.winding), b});
     }
   }
