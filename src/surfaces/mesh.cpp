@@ -67,7 +67,7 @@ JunctionFixer::JunctionFixer(std::span<const Vec3> points) : points_(points) {
   tree_ = BoundsTree(std::move(boxes));
 }
 
-void JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop& loop) const {
+bool JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop& loop) const {
   const Vec3& start = points_[from];
   const double length = (points_[to] - start).norm();
   const Vec3 along = (points_[to] - start) / length;
@@ -82,7 +82,12 @@ void JunctionFixer::addPointsBetween(int from, int to, const Loop& corners, Loop
     if (std::ranges::count(corners, index) + std::ranges::count(loop, index) == 0) found.emplace_back(distance, index);
   });
   std::ranges::sort(found);
-  for (const auto& [distance, index] : found) loop.push_back(index);
+  bool isBent = false;
+  for (const auto& [distance, index] : found) {
+    loop.push_back(index);
+    isBent |= (points_[index] - start - distance * along).norm() > kCollinearDistance;
+  }
+  return isBent;
 }
 
 bool JunctionFixer::bends(int before, int at, int after) const {
@@ -149,10 +154,13 @@ void JunctionFixer::divide(Loop loop, int mostCorners, std::vector<SealedLoop>& 
 
 std::vector<SealedLoop> JunctionFixer::seal(const Loop& loop, int mostCorners) const {
   Loop whole;
+  bool isBent = false;
   for (int i = 0; i < countOf(loop); ++i) {
     whole.push_back(loop[i]);
-    addPointsBetween(loop[i], around(loop, i + 1), loop, whole);
+    isBent |= addPointsBetween(loop[i], around(loop, i + 1), loop, whole);
   }
+  // An edge that bends to take in one vertex may come to pass through another.
+  if (isBent) return seal(whole, mostCorners);
   std::vector<SealedLoop> parts;
   if (!whole.empty()) divide(std::move(whole), mostCorners, parts);
   return parts;

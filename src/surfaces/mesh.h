@@ -45,7 +45,8 @@ class JunctionFixer {
   [[nodiscard]] std::vector<SealedLoop> seal(const Loop& loop, int mostCorners) const;
 
  private:
-  void addPointsBetween(int from, int to, const Loop& corners, Loop& loop) const;
+  /// Returns whether the edge is then no longer straight.
+  bool addPointsBetween(int from, int to, const Loop& corners, Loop& loop) const;
   void divide(Loop loop, int mostCorners, std::vector<SealedLoop>& parts) const;
   [[nodiscard]] bool bends(int before, int at, int after) const;
   [[nodiscard]] double areaOf(const Loop& loop) const;
