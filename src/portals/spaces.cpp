@@ -18,6 +18,12 @@ TreeRef copyNodes(const Tree& tree, TreeRef at, std::span<const int> spaceOfLeaf
   return TreeRef::toNode(countOf(nodes) - 1);
 }
 
+std::array<Vec3, 8> cornersRound(const Vec3& point, double reach) {
+  std::array<Vec3, 8> corners;
+  for (int i = 0; i < 8; ++i) corners[i] = grown(Bounds(point), reach).corner(static_cast<Bounds::CornerType>(i));
+  return corners;
+}
+
 }  // namespace
 
 Spaces Spaces::of(const Tree& tree, std::span<const int> spaceOfLeaf) {
@@ -38,19 +44,26 @@ int Spaces::at(const Vec3& point) const {
 
 Spaces::Seeds Spaces::seedsOf(const std::vector<Occupant>& occupants, double lift) const {
   Seeds seeds;
+  // For a point on the very surface of a wall, rounding would decide whether the map leaks.
+  const auto isOnWall = [&](const Vec3& point) {
+    return std::ranges::any_of(cornersRound(point, kContactDistance),
+                               [&](const Vec3& corner) { return at(corner) == kSolid; });
+  };
   const auto sow = [&](const Occupant& occupant, double rise) {
     const Vec3 origin = occupant.origin + rise * Vec3::UnitZ();
     bool touchesWall = false;
     // One that touches a ceiling or a wall, as a monster in a tight niche does in its hull, is in the space beside it.
-    for (int corner = 0; corner < 8; ++corner) {
-      const int beside = at(grown(Bounds(origin), kNarrowestOpening).corner(static_cast<Bounds::CornerType>(corner)));
+    for (const Vec3& corner : cornersRound(origin, kNarrowestOpening)) {
+      const int beside = at(corner);
       touchesWall |= beside == kSolid;
       if (beside > kOutside) seeds.spaces.push_back(beside);
     }
-    const int space = at(occupant.point() + rise * Vec3::UnitZ());
+    const Vec3 point = occupant.point() + rise * Vec3::UnitZ();
+    const int space = at(point);
     if (space > kOutside) seeds.spaces.push_back(space);
     if (space == kOutside)
-      (origin == Vec3::Zero() || (occupant.mayLieOutside && touchesWall) ? seeds.unplaced : seeds.outside)
+      (origin == Vec3::Zero() || (occupant.mayLieOutside && touchesWall) || isOnWall(point) ? seeds.unplaced
+                                                                                            : seeds.outside)
           .push_back(&occupant);
     return space;
   };
