@@ -1,6 +1,7 @@
 #include "catch.h"
 #include "collision/convex_mesh.h"
 #include "lumps/bsp.h"
+#include "seeds.h"
 #include "support/bytes.h"
 #include "workshop.h"
 
@@ -73,7 +74,8 @@ TEST_CASE("the world's physics is grouped by what it stops") {
 }
 
 TEST_CASE("brush entities of any shape get sound physics") {
-  const int seed = GENERATE(range(0, 15));
+  // In 679 the hull round a model has a narrow triangle in a facet that is not quite flat.
+  const int seed = GENERATE(from_range(seeds(0, 15, {679})));
   CAPTURE(seed);
   Random random(seed);
   MapText map = plainRoom();
@@ -123,7 +125,7 @@ TEST_CASE("the physics check finds damage to anything that the engine follows") 
 }
 
 TEST_CASE("a box touches a brush's bevelled planes only where it touches the brush") {
-  const int seed = GENERATE(range(0, 12));
+  const int seed = GENERATE(from_range(seeds(0, 12)));
   CAPTURE(seed);
   Random random(seed);
   Solid solid = Solid::box({-60, -20, -40}, {60, 20, 40});

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "catch.h"
+#include "seeds.h"
 #include "support/text.h"
 #include "workshop.h"
 
@@ -91,7 +92,7 @@ std::map<std::pair<int, int>, int> drawnEdges(const World& world) {
 }  // namespace
 
 TEST_CASE("a room turned and moved off the grid never leaks, and without a wall always does") {
-  const int seed = GENERATE(range(0, 200));
+  const int seed = GENERATE(from_range(seeds(0, 200)));
   CAPTURE(seed);
   Random random(seed);
   const Eigen::Isometry3d motion = random.motion(6000);
@@ -117,7 +118,7 @@ TEST_CASE("a room turned and moved off the grid never leaks, and without a wall 
 }
 
 TEST_CASE("in a pile of brushes, contents are those of the brushes and each exposed point has one face") {
-  const int seed = GENERATE(range(0, 60));
+  const int seed = GENERATE(from_range(seeds(0, 60, {325})));
   CAPTURE(seed);
   Random random(seed);
   const Pile pile(random, seed % 2 == 1);
@@ -162,9 +163,11 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
           continue;
         REQUIRE(faces.size() == 1);
         const Plane stored = world.plane(world.faces[faces.front()].plane);
+        // A face may poke a hair into the next leaf, as in seed 325.
+        const Vec3 inner = point + 0.5 * (centre(world.windingOf(world.faces[faces.front()])) - point).normalized();
         const auto isListedAt = [&](double height) {
           const World::Leaf& leaf =
-              world.leaves[tree.leafAt(point + (height - stored.distanceTo(point)) * stored.normal)];
+              world.leaves[tree.leafAt(inner + (height - stored.distanceTo(inner)) * stored.normal)];
           return std::ranges::count(leaf.faces.of(world.leafFaces), faces.front()) == 1;
         };
         REQUIRE((isListedAt(0.001) || isListedAt(0.06) || isListedAt(0.4)));
@@ -176,7 +179,7 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
 }
 
 TEST_CASE("the world's triangles close up, with no T-junction and none flat") {
-  const int seed = GENERATE(range(0, 20));
+  const int seed = GENERATE(from_range(seeds(0, 20)));
   CAPTURE(seed);
   Random random(seed);
   MapText map;

@@ -7,6 +7,7 @@
 #include "inspect/render.h"
 #include "lumps/bsp.h"
 #include "lumps/lightmap_pages.h"
+#include "seeds.h"
 #include "workshop.h"
 #include "world/luxel_extents.h"
 
@@ -108,45 +109,45 @@ MapText furnishedRoom(Family family) {
 TEST_CASE("a hull stops a box exactly where the brushes do") {
   Workshop shop(GENERATE("quake", "goldsrc"));
   shop.options.stopAfter = Stage::Collision;
+  // In 379 a narrow bevel is nearly on an axial plane, which would slice its brush.
+  const int seed = GENERATE(from_range(seeds(0, 12, {379})));
   int impacts = 0;
-  for (uint64_t seed = 0; seed < 12; ++seed) {
-    Random random(seed);
-    const Pile pile(random);
-    const World world = shop.build(pile.map);
-    for (int hull = 0; hull < countOf(shop.options.target->geometry.hulls); ++hull) {
-      CAPTURE(shop.options.target->name, seed, hull);
-      std::vector<Separation> separations;
-      for (const Solid& solid : pile.solids) separations.emplace_back(solid, shop.options.target->geometry.hulls[hull]);
-      const auto gapAt = [&](const Vec3& origin) {
-        double least = 1e9;
-        for (const Separation& separation : separations) least = std::min(least, separation.at(origin));
-        return least;
-      };
-      // From the open top of the room, down and along, and then sliding on as a player does.
-      constexpr double kSlack = 0.1;
-      for (int move = 0; move < 60; ++move) {
-        Vec3 from = random.within({Vec3(-220, -220, 245), Vec3(220, 220, 250)});
-        Vec3 way = random.within(kRoom) - from - Vec3(0, 0, 200);
-        for (int slide = 0; slide < 4 && gapAt(from) > 0; ++slide) {
-          CAPTURE(placeOf(from), placeOf(way));
-          const std::optional<Impact> impact =
-              trace(world, world.models[0].hulls[hull], from, way, {0, Vec3::Zero()}, 1);
-          const Vec3 end = from + (impact ? impact->share : 1) * way;
-          double nearest = 1e9;
-          for (int step = 0; step <= 20; ++step) nearest = std::min(nearest, gapAt(from + (end - from) * step / 20));
-          REQUIRE(nearest > -kSlack);
-          if (!impact) break;
-          ++impacts;
-          // No invisible wall: a brush is there. No snag: the plane is one that the box can really move along and off.
-          REQUIRE(gapAt(end) < kSlack);
-          REQUIRE(gapAt(end - 0.5 * impact->normal) < 0);
-          from = end + random.between(0.5, 1) * kSlack * impact->normal;
-          way -= way.dot(impact->normal) * impact->normal;
-        }
+  Random random(seed);
+  const Pile pile(random);
+  const World world = shop.build(pile.map);
+  for (int hull = 0; hull < countOf(shop.options.target->geometry.hulls); ++hull) {
+    CAPTURE(shop.options.target->name, seed, hull);
+    std::vector<Separation> separations;
+    for (const Solid& solid : pile.solids) separations.emplace_back(solid, shop.options.target->geometry.hulls[hull]);
+    const auto gapAt = [&](const Vec3& origin) {
+      double least = 1e9;
+      for (const Separation& separation : separations) least = std::min(least, separation.at(origin));
+      return least;
+    };
+    // From the open top of the room, down and along, and then sliding on as a player does.
+    constexpr double kSlack = 0.1;
+    for (int move = 0; move < 60; ++move) {
+      Vec3 from = random.within({Vec3(-220, -220, 245), Vec3(220, 220, 250)});
+      Vec3 way = random.within(kRoom) - from - Vec3(0, 0, 200);
+      // Any nearer to a second brush, and rounding may have it start in that.
+      for (int slide = 0; slide < 4 && gapAt(from) > kSlack / 2; ++slide) {
+        CAPTURE(placeOf(from), placeOf(way));
+        const std::optional<Impact> impact = trace(world, world.models[0].hulls[hull], from, way, {0, Vec3::Zero()}, 1);
+        const Vec3 end = from + (impact ? impact->share : 1) * way;
+        double nearest = 1e9;
+        for (int step = 0; step <= 20; ++step) nearest = std::min(nearest, gapAt(from + (end - from) * step / 20));
+        REQUIRE(nearest > -kSlack);
+        if (!impact) break;
+        ++impacts;
+        // No invisible wall: a brush is there. No snag: the plane is one that the box can really move along and off.
+        REQUIRE(gapAt(end) < kSlack);
+        REQUIRE(gapAt(end - 0.5 * impact->normal) < 0);
+        from = end + random.between(0.5, 1) * kSlack * impact->normal;
+        way -= way.dot(impact->normal) * impact->normal;
       }
     }
   }
-  CHECK(impacts > 2000);
+  CHECK(impacts > 160);
 }
 
 TEST_CASE("leaves agree with the brushes, and each exposed point has one face, on a node, that fits a lightmap") {
@@ -154,66 +155,64 @@ TEST_CASE("leaves agree with the brushes, and each exposed point has one face, o
   shop.options.stopAfter = Stage::Collision;
   // In 2081 one level of detail hides a side of another, and in 2423 rounding a corner to floats moves it over a luxel
   // line.
-  for (const uint64_t seed : {100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 2081, 2423}) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Pile pile(random);
-    // Textures at any turn, shift and scale.
-    std::string text = pile.map.mapStr();
-    text = replaced(text, "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
-                    fmt::format("[ 0.8 0.6 0 {} ] [ 0.6 -0.8 0 0 ] 0 0.3 0.7", seed));
-    text = replaced(text, "[ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1", "[ 0 1 0 0 ] [ 0 0 -1 0 ] 0 0.333333 0.1");
-    const World world = shop.build(text);
-    const Tree tree = world.treeOf(world.models.front());
-    const auto depthAt = [&](const Vec3& point) {
-      double most = -1e9;
-      for (const Solid& solid : pile.solids) most = std::max(most, solid.depthOf(point));
-      return most;
+  const int seed = GENERATE(from_range(seeds(100, 112, {292, 2081, 2423})));
+  CAPTURE(shop.options.target->name, seed);
+  Random random(seed);
+  const Pile pile(random);
+  // Textures at any turn, shift and scale.
+  std::string text = pile.map.mapStr();
+  text = replaced(text, "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
+                  fmt::format("[ 0.8 0.6 0 {} ] [ 0.6 -0.8 0 0 ] 0 0.3 0.7", seed));
+  text = replaced(text, "[ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1", "[ 0 1 0 0 ] [ 0 0 -1 0 ] 0 0.333333 0.1");
+  const World world = shop.build(text);
+  const Tree tree = world.treeOf(world.models.front());
+  const auto depthAt = [&](const Vec3& point) {
+    double most = -1e9;
+    for (const Solid& solid : pile.solids) most = std::max(most, solid.depthOf(point));
+    return most;
+  };
+  // Straight down from the open top of the room, so that no closed pocket is tried.
+  for (int ray = 0; ray < 150; ++ray) {
+    const Vec3 way = (random.direction() - Vec3(0, 0, 1.2)).normalized();
+    Vec3 point = random.within({Vec3(-250, -250, 300), Vec3(250, 250, 310)});
+    for (; depthAt(point) < -0.2; point -= std::max(depthAt(point) + 0.19, -30.0) * way)
+      REQUIRE(tree.leaves[tree.leafAt(point)].isOpen());
+    const Solid& hit =
+        *std::ranges::max_element(pile.solids, {}, [&](const Solid& solid) { return solid.depthOf(point); });
+    const Plane& side =
+        *std::ranges::max_element(hit.planes, {}, [&](const Plane& plane) { return plane.distanceTo(point); });
+    point -= side.distanceTo(point) * side.normal;
+    if (depthAt(point + side.normal) > -0.99 || hit.depthOf(point - side.normal) < 0.99) continue;
+    CAPTURE(placeOf(point));
+    REQUIRE(tree.leaves[tree.leafAt(point - 0.5 * side.normal)].isSolid());
+    const std::vector<int> faces = facesAt(world, point, side.normal);
+    REQUIRE(faces.size() == 1);
+    // A face may poke a hair into the next leaf.
+    point += 0.2 * (centre(world.windingOf(world.faces[faces[0]])) - point).normalized();
+    const auto isListedAt = [&](double height) {
+      return std::ranges::count(world.leaves[tree.leafAt(point + height * side.normal)].faces.of(world.leafFaces),
+                                faces[0]) == 1;
     };
-    // Straight down from the open top of the room, so that no closed pocket is tried.
-    for (int ray = 0; ray < 150; ++ray) {
-      const Vec3 way = (random.direction() - Vec3(0, 0, 1.2)).normalized();
-      Vec3 point = random.within({Vec3(-250, -250, 300), Vec3(250, 250, 310)});
-      for (; depthAt(point) < -0.2; point -= std::max(depthAt(point) + 0.19, -30.0) * way)
-        REQUIRE(tree.leaves[tree.leafAt(point)].isOpen());
-      const Solid& hit =
-          *std::ranges::max_element(pile.solids, {}, [&](const Solid& solid) { return solid.depthOf(point); });
-      const Plane& side =
-          *std::ranges::max_element(hit.planes, {}, [&](const Plane& plane) { return plane.distanceTo(point); });
-      point -= side.distanceTo(point) * side.normal;
-      if (depthAt(point + side.normal) > -0.99 || hit.depthOf(point - side.normal) < 0.99) continue;
-      CAPTURE(placeOf(point));
-      REQUIRE(tree.leaves[tree.leafAt(point - 0.5 * side.normal)].isSolid());
-      const std::vector<int> faces = facesAt(world, point, side.normal);
-      REQUIRE(faces.size() == 1);
-      // A face may poke a hair into the next leaf.
-      point += 0.2 * (centre(world.windingOf(world.faces[faces[0]])) - point).normalized();
-      const auto isListedAt = [&](double height) {
-        return std::ranges::count(world.leaves[tree.leafAt(point + height * side.normal)].faces.of(world.leafFaces),
-                                  faces[0]) == 1;
-      };
-      REQUIRE((isListedAt(0.02) || isListedAt(0.1)));
-    }
+    REQUIRE((isListedAt(0.02) || isListedAt(0.1)));
+  }
 
-    int onNodes = 0;
-    for (const World::Node& node : world.nodes) {
-      onNodes += node.faces.count;
-      REQUIRE(node.children[0].code != node.children[1].code);
-      for (const World::Face& face : node.faces.of(world.faces)) {
-        REQUIRE(face.plane / 2 == node.plane / 2);
-        REQUIRE(grown(node.box.bounds(), 0.1).contains(boundsOf(world.windingOf(face))));
-      }
+  int onNodes = 0;
+  for (const World::Node& node : world.nodes) {
+    onNodes += node.faces.count;
+    REQUIRE(node.children[0].code != node.children[1].code);
+    for (const World::Face& face : node.faces.of(world.faces)) {
+      REQUIRE(face.plane / 2 == node.plane / 2);
+      REQUIRE(grown(node.box.bounds(), 0.1).contains(boundsOf(world.windingOf(face))));
     }
-    CHECK(onNodes == countOf(world.faces));
-    for (const World::Face& face : world.faces) {
-      REQUIRE(std::ranges::max(face.luxelSpan) <= 16);
-      for (const ProjectionAxis& axis : world.texinfos[face.texinfo].texels)
-        REQUIRE(luxelExtent(axis, world.windingOf(face)) ==
-                luxelExtent(axis, world.windingOf(face), Arithmetic::Floats));
-    }
-    for (int node = 0; node < countOf(world.clipNodes); ++node) {
-      for (const TreeRef child : world.clipNodes[node].children) REQUIRE((child.isLeaf() || child.index() > node));
-    }
+  }
+  CHECK(onNodes == countOf(world.faces));
+  for (const World::Face& face : world.faces) {
+    REQUIRE(std::ranges::max(face.luxelSpan) <= 16);
+    for (const ProjectionAxis& axis : world.texinfos[face.texinfo].texels)
+      REQUIRE(luxelExtent(axis, world.windingOf(face)) == luxelExtent(axis, world.windingOf(face), Arithmetic::Floats));
+  }
+  for (int node = 0; node < countOf(world.clipNodes); ++node) {
+    for (const TreeRef child : world.clipNodes[node].children) REQUIRE((child.isLeaf() || child.index() > node));
   }
 }
 

@@ -145,7 +145,8 @@ std::vector<int> facesAt(const World& world, const Vec3& point, const Vec3& norm
   std::vector<int> found;
   for (int index = 0; index < world.models.front().faces.count; ++index) {
     const Plane plane = world.plane(world.faces[index].plane);
-    if (plane.normal.dot(normal) < 0.999 || std::abs(plane.distanceTo(point)) > 0.1) continue;
+    // A face that crosses at a shallow angle is another surface, though it stays near for some way.
+    if (plane.normal.dot(normal) < kParallelCosine || std::abs(plane.distanceTo(point)) > 0.1) continue;
     // T-junction vertices may dent an outline a little, so this counts turns about the point instead of sides.
     const Winding winding = world.windingOf(world.faces[index]);
     double turn = 0;
