@@ -88,15 +88,24 @@ def verdict(is_stopped, gaps, middle, doubt, what):
 
 
 def source_boxes(trial, gaps):
-    """Boxes by the corners of brushes, where bevels matter."""
-    for _, _, corners, _ in trial.random.choices(trial.obstacles.solids, k=trial.samples // 2):
-        offset = [reach * trial.random.choice((-1, 1)) * trial.random.uniform(0.5, 1.2) for reach in SOURCE_PLAYER]
-        middle = add(trial.motion.move(trial.random.choice(corners)), offset)
-        is_stopped = any(
+    """Draws a box back from a brush's corner, where bevels matter, to just where it comes free."""
+
+    def is_stopped(middle):
+        return any(
             contents & STOPS_SOURCE_PLAYER and all(dot(p, middle) - p[3] < box_reach(p, SOURCE_PLAYER) for p in planes)
             for contents, planes in (trial.moved.brushes[n] for n in trial.moved.brushes_near(middle, SOURCE_PLAYER))
         )
-        yield verdict(is_stopped, gaps.at(middle, SOURCE_PLAYER), middle, trial.doubt, "a box")
+
+    def judge(middle):
+        return verdict(is_stopped(middle), gaps.at(middle, SOURCE_PLAYER), middle, trial.doubt, "a box")
+
+    for _, _, corners, _ in trial.random.choices(trial.obstacles.solids, k=trial.samples // 4):
+        inner = trial.motion.move(trial.random.choice(corners))
+        outer = add(inner, trial.direction(), 64)
+        for _ in range(0 if is_stopped(outer) else 10):
+            middle = blend(inner, outer, 0.5)
+            inner, outer = (middle, outer) if is_stopped(middle) else (inner, middle)
+        yield judge(inner) or judge(outer)
 
 
 def hull_moves(trial, gaps, number, half, rise):
