@@ -6,12 +6,15 @@
 
 #include "catch.h"
 #include "command.h"
+#include "crate.h"
 #include "lumps/bsp.h"
 #include "lumps/pakfile.h"
+#include "lumps/vbsp/fitting_records.h"
 #include "support/bytes.h"
 #include "support/drafts.h"
 #include "support/files.h"
 #include "support/input_limits.h"
+#include "world/patched_names.h"
 
 namespace mapc::test {
 namespace {
@@ -70,6 +73,18 @@ TEST_CASE("guards: a map past a limit is refused before it takes the memory") {
     map.addEntity("light", {0, 0, 64});
     shop.write("level.vmf", replaced(map.str(), R"("lightmapscale" "16")", R"("lightmapscale" "1")"));
   }
+  SECTION("luxels on props") {
+    shop.write("gameinfo.txt", "GameInfo { FileSystem { SteamAppId 440 SearchPaths { } } }");
+    for (const auto& [name, bytes] : writeStaticModel(boxModel("crate"))) shop.write(name, bytes);
+    MapText map = plainRoom();
+    map.addEntity("light", {0, 0, 64});
+    for (int i = 0; i < 9; ++i) {
+      addProp(map, "crate", {0, 0, 20.0 * i},
+              {{"generatelightmaps", "1"}, {"lightmapresolutionx", "2048"}, {"lightmapresolutiony", "2048"}});
+    }
+    shop.write("level.vmf", map.str());
+    words = "luxels on static props";
+  }
   SECTION("a chain of instances") {
     for (int i = 0; i < kDeepestNesting; ++i) shop.write(fmt::format("{}.vmf", i), partWith(instanceOf(i + 1)));
     words = "nest more than";
@@ -86,6 +101,84 @@ TEST_CASE("guards: a map past a limit is refused before it takes the memory") {
   }
   checkSays(refusalOf(shop, "build level.vmf"), words);
   CHECK(!fs::exists(shop.path("level.bsp")));
+}
+
+TEST_CASE("guards: an entity with too many keys is refused as it is read") {
+  Workshop shop(GENERATE("quake", "hl2"));
+  shop.options.stopAfter = Stage::Parse;
+  const auto isRefused = [&](int count) {
+    Keys keys;
+    for (int i = 0; i < count; ++i) keys.emplace_back(fmt::format("key{}", i), "1");
+    MapText map = plainRoom();
+    map.addEntity("info_target", {0, 0, 64}, keys);
+    return hasDiagnostic(shop.attempt(map), "too-large");
+  };
+  CHECK_FALSE(isRefused(kMostKeys - 3));
+  CHECK(isRefused(kMostKeys));
+}
+
+TEST_CASE("guards: a tree too deep for the stack is refused") {
+  Workshop shop;
+  shop.options.stopAfter = Stage::Tree;
+  Solid ball;
+  for (int side = 0; side < kDeepestTree + 100; ++side) {
+    const double z = 1 - (2 * side + 1.0) / (kDeepestTree + 100);
+    const double turn = radians(137.508 * side);
+    ball.planes.push_back({Vec3(std::cos(turn), std::sin(turn), z / std::sqrt(1 - z * z)).normalized(), 2000});
+  }
+  MapText map = plainRoom();
+  map.addBrushEntity("func_brush", {ball});
+  checkSays(diagnosticOf(shop.attempt(map), "too-large").message, "planes round one place");
+}
+
+TEST_CASE("guards: far too many brushes are refused before they are cut") {
+  Workshop shop;
+  Target small = *findTarget("hl2");
+  shop.options.target = &small;
+  shop.options.stopAfter = Stage::Csg;
+  small.limits.brushes = 3;
+  CHECK_FALSE(hasDiagnostic(shop.attempt(plainRoom()), "limit"));
+  small.limits.brushes = 2;
+  checkSays(diagnosticOf(shop.attempt(plainRoom()), "limit").message, "6 brushes");
+}
+
+TEST_CASE("guards: a Quake BSP's clusters are counted before they get a row each") {
+  constexpr int kLeaves = kMostReadClusters + 2;
+  constexpr size_t kLeafBytes = 44;
+  const Workshop shop("quake-bsp2");
+  shop.build(plainRoom());
+  std::string bsp = shop.read("level.bsp");
+  const auto entryOf = [](int lump) { return 4 + 8 * lump; };
+  const auto startOf = [&](int lump) { return ByteReader(bsp, entryOf(lump)).read<int32_t>(); };
+  overwrite<int32_t>(bsp, startOf(5) + 4, -kLeaves);       // the first node's child: the last leaf
+  overwrite<int32_t>(bsp, startOf(14) + 52, kLeaves - 1);  // the world's number of leaves
+  overwrite<std::array<int32_t, 2>>(bsp, entryOf(10), {countOf(bsp), static_cast<int32_t>(kLeaves * kLeafBytes)});
+  shop.write("level.bsp", bsp + std::string(kLeaves * kLeafBytes, '\0'));
+  checkSays(refusalOf(shop, "build level.bsp --only-light"), "262145 clusters");
+}
+
+TEST_CASE("guards: occluders cannot multiply by sharing their lists") {
+  const auto lumpOf = [](int count) {
+    std::string bytes;
+    append<int32_t>(bytes, count);
+    for (int i = 0; i < count; ++i) append<std::array<int32_t, 10>>(bytes, {0, 0, count});
+    append<int32_t>(bytes, count);
+    for (int i = 0; i < count; ++i) append<std::array<int32_t, 3>>(bytes, {0, count, 0});
+    append<int32_t>(bytes, count);
+    return bytes.append(size_t{4} * count, '\0');
+  };
+  CHECK(vbsp::readOccluders(lumpOf(1)).size() == 1);
+  CHECK_THROWS_WITH(vbsp::readOccluders(lumpOf(50)), "the occluders' lists overlap");
+}
+
+TEST_CASE("guards: the name of a copy of a copy of a material is undone at any depth") {
+  std::string start;
+  std::string end;
+  for (int i = 0; i < 200000; ++i) {
+    start += "maps/level/";
+    end += i % 2 == 0 ? "_1_-2_3" : "_wvt_patch";
+  }
+  CHECK(originalMaterialName(start + "brick/wall" + end).substr(0, 100) == "brick/wall");
 }
 
 TEST_CASE("guards: long chains of materials and includes end") {

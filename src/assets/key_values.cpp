@@ -40,6 +40,10 @@ class Parser {
     const size_t first = pending_.size();
     while (!endsBlock(block, depth)) readEntry(depth);
     const auto begin = pending_.begin() + static_cast<std::ptrdiff_t>(first);
+    if (pending_.end() - begin > kMostKeys) {
+      const auto keys = std::ranges::count(begin, pending_.end(), false, &KeyValue::isBlock);
+      requireAtMost(keys, kMostKeys, "keys in one block", {file_, block.line});
+    }
     block.children.assign(std::make_move_iterator(begin), std::make_move_iterator(pending_.end()));
     pending_.resize(first);
   }

@@ -9,14 +9,14 @@
 
 #include "bsptree/bsptree.h"
 
-#include <tbb/parallel_invoke.h>
-
 #include <algorithm>
 #include <memory>
 
 #include "bsptree/splitter_choice.h"
 #include "geometry/bounds_tree.h"
 #include "geometry/tolerances.h"
+#include "support/input_limits.h"
+#include "support/parallel.h"
 
 namespace mapc {
 namespace {
@@ -43,6 +43,7 @@ struct Branch {
 struct Region {
   Wireframe cell;
   std::vector<Splitter> splitters;
+  int depth = 0;
 };
 
 /// Where off-grid brushes meet, a polygon pokes a hair past its neighbour's plane, and to cut the next cell along
@@ -53,8 +54,11 @@ bool isOverhang(const Winding& part, const Plane& inward, const Wireframe& cell)
 }
 
 std::array<Region, 2> divide(Region region, const Plane& plane) {
+  const int depth = region.depth + 1;
+  if (depth > kDeepestTree)
+    requireAtMost(depth, kDeepestTree, "or more planes round one place", {}, placeOf(region.cell.bounds().center()));
   auto [front, back] = region.cell.split(plane);
-  std::array<Region, 2> halves{Region{std::move(front), {}}, Region{std::move(back), {}}};
+  std::array<Region, 2> halves{Region{std::move(front), {}, depth}, Region{std::move(back), {}, depth}};
   const std::array inward{plane, plane.flipped()};
   for (Region& half : halves) half.splitters.reserve(region.splitters.size());
   for (Splitter& splitter : region.splitters) {
@@ -158,8 +162,9 @@ class TreeBuilder {
     const bool isLarge = region.splitters.size() >= kLeastForTask;
     std::array<Region, 2> halves = divide(std::move(region), plane);
     const auto growSide = [&](int side) { branch->children[side] = growHalf(std::move(halves[side]), side); };
-    if (isLarge) {
-      tbb::parallel_invoke([&] { growSide(kFront); }, [&] { growSide(kBack); });
+    // A task takes stack, which a long chain of nodes with a leaf on one side cannot spare.
+    if (isLarge && !halves[kFront].splitters.empty() && !halves[kBack].splitters.empty()) {
+      forEachInParallel(2, growSide);
     } else {
       growSide(kFront);
       growSide(kBack);

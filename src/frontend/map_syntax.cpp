@@ -11,6 +11,7 @@
 #include "frontend/trenchbroom.h"
 #include "geometry/winding.h"
 #include "support/indices.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -59,6 +60,7 @@ class MapParser {
     try {
       for (int id = 0; !in_.atEnd(); ++id) readEntity(id);
     } catch (const MapError& error) {
+      if (error.diagnostic().code == "too-large") throw;
       held_.push_back(error.diagnostic());
     }
     sayHeld();
@@ -119,6 +121,7 @@ class MapParser {
         readBrush(brushes++, read.brushes);
       } else {
         readLine('"', id, [&] { readPair(read.entity); });
+        requireAtMost(read.entity.pairs.size(), kMostKeys, "or more keys in one entity", read.entity.source);
       }
     }
     const bool hasClass = !read.entity.className().empty();

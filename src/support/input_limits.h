@@ -20,8 +20,13 @@ inline constexpr uint64_t kMostPackedBytes = kMostFileBytes;
 /// Of a name in a model, a VPK or a BSP, and of an instance's.
 inline constexpr int kLongestName = 1024;
 
+/// Of keys with a value in one entity or block. Setting a key takes a pass over the others.
+inline constexpr int kMostKeys = 4096;
+
 /// Of blocks, of instances and of an FGD's includes.
 inline constexpr int kDeepestNesting = 64;
+/// Of a tree that is built, which takes a call for each level. The sides of one convex shape are a level each.
+inline constexpr int kDeepestTree = 4096;
 /// Of materials that include or name each other.
 inline constexpr int kDeepestPatch = 16;
 

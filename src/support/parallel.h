@@ -2,12 +2,39 @@
 
 #include <tbb/parallel_for.h>
 
+#include <atomic>
 #include <cstdint>
+#include <exception>
 #include <iterator>
+#include <mutex>
 #include <vector>
 
 // Loops that are too short to report their progress. Their results do not depend on the threads.
 namespace mapc {
+
+/// Calls `item` for each number below `count`. Where some throw, so does this, with the error of the lowest number.
+/// Any loop that has another inside must be this one. An exception that reaches oneTBB cancels the inner loops of the
+/// other items, and those then return as if they were done.
+template <class Item>
+void forEachInParallel(int count, const Item& item) {
+  std::atomic<int> firstFailed = count;
+  std::exception_ptr failure;
+  std::mutex mutex;
+  const auto attempt = [&](int index) {
+    try {
+      if (index < firstFailed) item(index);
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      if (index > firstFailed) return;
+      firstFailed = index;
+      failure = std::current_exception();
+    }
+  };
+  // oneTBB can itself run out of memory in an outer loop.
+  tbb::task_group_context uncancelled(tbb::task_group_context::isolated);
+  tbb::parallel_for(0, count, attempt, uncancelled);
+  if (failure) std::rethrow_exception(failure);
+}
 
 /// What `make` returns for each number below `count`.
 template <class Make>
@@ -15,7 +42,7 @@ auto mapInParallel(size_t count, const Make& make) {
   using Result = decltype(make(0));
   static_assert(!std::is_same_v<Result, bool>, "threads cannot share a vector of bits");
   std::vector<Result> results(count);
-  tbb::parallel_for(0, static_cast<int>(count), [&](int index) { results[index] = make(index); });
+  forEachInParallel(static_cast<int>(count), [&](int index) { results[index] = make(index); });
   return results;
 }
 

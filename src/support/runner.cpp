@@ -2,7 +2,6 @@
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <optional>
 
 #include "support/checkpoint.h"
+#include "support/parallel.h"
 #include "support/parcel.h"
 
 namespace mapc {
@@ -19,6 +19,8 @@ struct Runner::Pool {
       : limit(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads)), arena(threads) {}
 
   tbb::global_control limit;
+  /// Twice oneTBB's own, and what the main thread has: any thread may get the deepest branch of a tree.
+  tbb::global_control stack{tbb::global_control::thread_stack_size, size_t{8} << 20};
   tbb::task_arena arena;
 };
 
@@ -33,7 +35,7 @@ void Runner::forEach(std::string_view step, int count, const std::function<void(
   const int stride = std::max(1, count / kReportsPerBatch);
   std::atomic<int> done = 0;
   execute([&] {
-    tbb::parallel_for(0, count, [&](int index) {
+    forEachInParallel(count, [&](int index) {
       item(index);
       if (listener_ && !step.empty() && ++done % stride == 0) report(step, share, 1.0 * done / count);
     });
