@@ -1,7 +1,6 @@
 #include "geometry/ray_scene.h"
 
 #include <hwy/targets.h>
-#include <tbb/task_arena.h>
 
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
@@ -11,7 +10,6 @@
 
 #include <cstddef>
 #include <stdexcept>
-#include <string>
 
 namespace mapc {
 namespace {
@@ -29,12 +27,12 @@ ValidLanes prepare(RayPacket& packet, LaneMask lanes) {
   static constexpr RayPacket::Ids kBits{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
   ValidLanes valid{};
   for (int lane = 0; lane < kPacketSize; ++lane) {
-    // Debian's Embree aborts on a ray that is not finite, which a damaged map can lead to.
+    // Debian's Embree aborts on a ray that is not finite or whose length is no number, which a damaged map can lead to.
     float size = 0;
     for (int axis = 0; axis < 3; ++axis)
       size += std::abs(packet.origin[axis][lane]) + std::abs(packet.direction[axis][lane]);
-    valid.lanes[lane] =
-        -(static_cast<int>((static_cast<int32_t>(lanes) & kBits[lane]) != 0) & static_cast<int>(size < 1e15F));
+    valid.lanes[lane] = -(static_cast<int>((static_cast<int32_t>(lanes) & kBits[lane]) != 0) &
+                          static_cast<int>(size < 1e15F) & static_cast<int>(packet.far[lane] >= 0));
     // Without AVX-512, Embree 3 goes by this and ignores the mask.
     packet.far[lane] = valid.lanes[lane] != 0 ? packet.far[lane] : -1;
   }
@@ -77,11 +75,11 @@ void trace(const ValidLanes& valid, RTCScene scene, RTCRay16* rays, bool isCoher
 #endif
 
 /// Holds Embree to the instruction sets that Highway may use, so that one switch limits both.
-std::string instructionSetLimit() {
+const char* instructionSetLimit() {
   const int64_t targets = hwy::SupportedTargets();
-  if ((targets & HWY_AVX3) != 0) return ",frequency_level=simd512";
-  if ((targets & HWY_AVX2) != 0) return ",max_isa=avx2";
-  return (targets & HWY_SSE4) != 0 ? ",max_isa=sse4.2" : "";
+  if ((targets & HWY_AVX3) != 0) return "frequency_level=simd512";
+  if ((targets & HWY_AVX2) != 0) return "max_isa=avx2";
+  return (targets & HWY_SSE4) != 0 ? "max_isa=sse4.2" : "";
 }
 
 }  // namespace
@@ -123,9 +121,7 @@ void RayScene::copy(const RayScene& other) {
 }
 
 void RayScene::commit() {
-  // Embree divides its work by the number of threads, and a different tree may settle a tie between
-  // two polygons differently. A device that is told of one thread always builds the same tree.
-  embree_->device.reset(rtcNewDevice(("user_threads=1" + instructionSetLimit()).c_str()));
+  embree_->device.reset(rtcNewDevice(instructionSetLimit()));
   RTCDevice device = embree_->device.get();
   if (device == nullptr) throw std::runtime_error("the ray tracer does not support this processor");
   embree_->hasWidePackets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) != 0;
@@ -144,7 +140,9 @@ void RayScene::commit() {
     rtcAttachGeometry(scene, mesh);
     rtcReleaseGeometry(mesh);
   }
-  tbb::task_arena(1).execute([&] { rtcJoinCommitScene(scene); });
+  // This builds in an arena of the device's own, as wide as the caller's. Embree sorts each leaf, so the tree is the
+  // same at any width, and settles ties between polygons alike.
+  rtcJoinCommitScene(scene);
   if (rtcGetDeviceError(device) != RTC_ERROR_NONE) throw std::runtime_error("the ray tracer could not build its scene");
 }
 
