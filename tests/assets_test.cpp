@@ -4,6 +4,8 @@
 #include "assets/key_values.h"
 #include "assets/materials.h"
 #include "assets/rad_file.h"
+#include "assets/vpk.h"
+#include "assets/vtf.h"
 #include "catch.h"
 #include "support/bytes.h"
 #include "support/text.h"
@@ -138,6 +140,72 @@ TEST_CASE("search paths go in order, into packages, and never out of themselves"
   CHECK(game.content.read("materials/wood/oak.vmt", 3) == "pac");
   for (const char* name : {"d.txt", "../secret.txt", "bin/../../secret.txt"}) CHECK_FALSE(game.content.read(name));
   CHECK(diagnostics.all().empty());
+}
+
+TEST_CASE("a package's parts are named as it is, and a link among them leads only to another package") {
+  const Workshop shop;
+  shop.write("PAK01_DIR.VPK", vpkDirectory("a", " ", "packed", 2));
+  shop.write("moved.vpk", "...cked");
+  shop.write("secret.txt", "...mine");
+  const Vpk package(shop.path("PAK01_DIR.VPK"));
+  std::filesystem::create_symlink("moved.vpk", shop.path("PAK01_002.VPK"));
+  CHECK(package.read("a/.vmt", 100) == "packed");
+  std::filesystem::remove(shop.path("PAK01_002.VPK"));
+  std::filesystem::create_symlink("secret.txt", shop.path("PAK01_002.VPK"));
+  CHECK_THROWS_WITH(package.read("a/.vmt", 100), "the package is a link to another kind of file");
+}
+
+TEST_CASE("a texture's pixels are read in each format") {
+  using Pixel = std::array<uint8_t, 4>;
+  const auto [format, stored, expected] = GENERATE(table<int, uint64_t, Pixel>({
+      {0, 0x04030201, {1, 2, 3, 4}},
+      {1, 0x04030201, {4, 3, 2, 1}},
+      {3, 0x030201, {3, 2, 1, 255}},
+      {4, 0x041F, {255, 130, 0, 255}},
+      {6, 0x0201, {1, 1, 1, 2}},
+      {8, 0x01, {255, 255, 255, 1}},
+      {9, 0xFF0000, {0, 0, 0, 0}},
+      {10, 0xFF0000, {255, 0, 0, 255}},
+      {12, 0x04030201, {3, 2, 1, 4}},
+      {17, 0x041F, {0, 130, 255, 255}},
+      {18, 0x7C00, {255, 0, 0, 255}},
+      {19, 0x4321, {0x33, 0x22, 0x11, 0x44}},
+      {21, 0x03E0, {0, 255, 0, 0}},
+      {24, 0x3800'7E00'3800'4400, {255, 186, 0, 128}},  // 4, a half, no number, a half
+      {25, 0x0404'0303'0202'0101, {1, 2, 3, 4}},
+  }));
+  std::string vtf = vtfHeader(1, 1, {});
+  overwrite<std::array<uint32_t, 3>>(vtf, 4, {7, 1, 64});
+  overwrite<int32_t>(vtf, 52, format);
+  append<uint64_t>(vtf, stored);
+  CAPTURE(format);
+  CHECK(readVtfPicture(vtf, 1).pixels == std::vector{expected});
+}
+
+TEST_CASE("a texture's picture is found past its thumbnail, and the faces and slices of its smaller sizes") {
+  const auto [minor, flags, firstFrame, depth, thumbnail, bytesBefore] = GENERATE(table<int, int, int, int, int, int>({
+      {1, 0, 0, 9, 13, 8 + 2},
+      {2, 0, 0, 1, 2, 12 + 2},
+      {2, 0, 0, 1, -1, 2},
+      {2, 0, 0, 8, -1, 2 * 4},
+      {4, 0x4000, 0, 1, -1, 2 * 7},
+      {4, 0x4000, -1, 1, -1, 2 * 6},
+      {5, 0x4000, 0, 1, -1, 2 * 6},
+  }));
+  // Two frames of grey at two sizes.
+  std::string vtf = vtfHeader(2, 2, {});
+  vtf.resize(88);
+  overwrite<std::array<int32_t, 3>>(vtf, 4, {7, minor, 88});
+  overwrite<std::array<int32_t, 2>>(vtf, 20, {flags, 2 + firstFrame * 0x10000});
+  overwrite<int32_t>(vtf, 52, 5);
+  vtf[56] = 2;
+  overwrite<int32_t>(vtf, 57, thumbnail);
+  overwrite<std::array<uint8_t, 3>>(vtf, 61, {2, 2, static_cast<uint8_t>(depth)});
+  overwrite<std::array<int32_t, 5>>(vtf, 68, {1, 0, 0, 0x30, 88});
+  const Picture picture = readVtfPicture(vtf + std::string(bytesBefore, '\0') + "\1\2\3\4", 2);
+  CAPTURE(minor, flags, depth, thumbnail);
+  CHECK(picture.pixels.front()[0] == 1);
+  CHECK(picture.pixels.back()[0] == 4);
 }
 
 TEST_CASE("rad files give each dynamic range its texture lights") {

@@ -7,6 +7,7 @@
 #include "assets/particle_file.h"
 #include "assets/tool_materials.h"
 #include "assets/vmt.h"
+#include "assets/vtf.h"
 #include "catch.h"
 #include "command.h"
 #include "lumps/bsp.h"
@@ -15,6 +16,7 @@
 #include "packing/packing.h"
 #include "support/bytes.h"
 #include "support/files.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 namespace mapc::test {
@@ -243,6 +245,18 @@ TEST_CASE("packing leaves out what players have, and says who wants what is miss
   CHECK(std::ranges::count(packed.messages, '\n') == std::ssize(messages));
 }
 
+TEST_CASE("packing takes the materials that only a level of detail draws") {
+  const Workshop shop;
+  std::string vtx;
+  append<std::array<int32_t, 9>>(vtx, {7, 0, 0, 0, 0, 2, 36});
+  append<std::array<int32_t, 4>>(vtx, {0, 0, 1, 8});  // The second level replaces one.
+  append<std::array<int16_t, 3>>(vtx, {0, 6, 0});
+  writeAll(shop, {{"models/a.mdl", mdlOf("")},
+                  {GENERATE("models/a.dx90.vtx", "models/a.vtx"), vtx + terminated("Far")},
+                  {"materials/models/mine/far.vmt", "unlitgeneric {}"}});
+  CHECK(pack(shop.path(""), worldWith({{{"model", "models/a.mdl"}}})).names.contains("materials/models/mine/far.vmt"));
+}
+
 TEST_CASE("particle files of every version are read, and damaged ones refused") {
   for (int version = 1; version <= 5; ++version) {
     const std::string pcf = pcfOf("Rain", "a\\B.vmt", version);
@@ -251,6 +265,8 @@ TEST_CASE("particle files of every version are read, and damaged ones refused") 
     CHECK(file.materials == std::set<std::string>{"a/b.vmt"});
     for (size_t size = 0; size < pcf.size(); ++size) CHECK_THROWS_AS(readParticleFile(pcf.substr(0, size)), MapError);
   }
+  // A text in the table can be named again and again.
+  CHECK(readParticleFile(pcfOf(std::string(5000, 'x'), "a", 5)).effects == std::set{std::string(kLongestName, 'x')});
 }
 
 TEST_CASE("a compressed map holds the same, is the same on any number of threads, and stays so when it is updated") {
@@ -408,6 +424,19 @@ TEST_CASE("real materials and textures are read", "[.corpus]") {
       for (int mip = 0; mip < at(56, uint8_t{}); ++mip)
         end += at(24, uint16_t{}) * imageBytes(at(52, int32_t{}), texture.width >> mip, texture.height >> mip);
       CHECK(end == countOf(bytes));
+      const Picture picture = readVtfPicture(bytes, 64);
+      // The samples are one picture in each format.
+      if (const std::string stem = file.path().stem().string();
+          stem.starts_with("sample_") &&
+          (stem.find("gb") != std::string::npos || stem.find("bg") != std::string::npos)) {
+        const Picture exact = readVtfPicture(readFile(file.path().parent_path() / "sample_rgba8888.vtf"), 64);
+        double error = 0;
+        for (size_t i = 0; i < exact.pixels.size(); ++i) {
+          for (size_t channel = 0; channel < 3 && exact.pixels[i][3] == 255; ++channel)
+            error += std::abs(picture.pixels.at(i)[channel] - exact.pixels[i][channel]);
+        }
+        CHECK(error / 3 / countOf(exact.pixels) < 8);
+      }
       CHECK(bytes.substr(32, 12) == std::string_view(reinterpret_cast<const char*>(texture.reflectivity.data()), 12));
     } else if (folder == "patch") {
       CHECK(vmt.shader == "base");

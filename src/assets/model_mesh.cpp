@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "assets/model_file.h"
+#include "support/text.h"
 
 namespace mapc {
 namespace {
@@ -137,6 +138,16 @@ ModelMesh parseModelMesh(const ModelHeader& header, std::string_view vvd, std::s
       readStripGroup(file, group, mesh.vertices, model.hasLongStrips, model.groups.emplace_back(mesh.place));
   }
   return model;
+}
+
+std::vector<std::string> replacementTexturesOf(std::string_view vtx) {
+  ModelFile file(vtx);
+  std::vector<std::string> textures;
+  if (vtx.size() < sizeof(int32_t) || file.number(0) != kVtxVersion) return textures;
+  for (const int64_t lod : file.list(0, 20, 8)) {
+    for (const int64_t replacement : file.list(lod, 0, 6)) textures.push_back(contentPath(file.text(replacement, 2)));
+  }
+  return textures;
 }
 
 ModelMesh loadModelMesh(std::string_view name, const ModelHeader& header, SearchPaths& content) {

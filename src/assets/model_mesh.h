@@ -36,6 +36,9 @@ struct ModelMesh {
 /// Throws MapError where a file is damaged or belongs to another model.
 ModelMesh parseModelMesh(const ModelHeader& header, std::string_view vvd, std::string_view vtx);
 
+/// The textures that levels of detail draw in place of the header's. None where the bytes are no .vtx.
+std::vector<std::string> replacementTexturesOf(std::string_view vtx);
+
 /// `read` gives the model's file with an extension. Throws MapError where a file is missing, too.
 ModelMesh loadModelMesh(const ModelHeader& header,
                         const std::function<std::optional<std::string>(std::string_view)>& read);

@@ -40,7 +40,7 @@ Vpk::Vpk(std::filesystem::path directoryFile) : file_(std::move(directoryFile)) 
         entry.size = in.read<uint32_t>();
         in.read<uint16_t>();  // terminator
         entry.preloadOffset = static_cast<uint32_t>(in.take(entry.preloadSize).data() - directory_.data());
-        entries_.emplace(fmt::format("{}{}{}", prefix, lowerCase(name), suffix), entry);
+        entries_.emplace(fmt::format("{}{}{}", prefix, name == " " ? "" : lowerCase(name), suffix), entry);
       }
     }
   }
@@ -55,9 +55,9 @@ std::optional<std::string> Vpk::read(const std::string& path, uint64_t limit) co
   if (rest == 0) return bytes;
   const bool isApart = entry.archive != kInDirectoryFile;
   const std::string name = file_.filename().string();
-  const std::filesystem::path archive =
-      isApart ? file_.parent_path() / fmt::format("{}_{:03}.vpk", name.substr(0, name.rfind('_')), entry.archive)
-              : file_;
+  const std::string part =
+      fmt::format("{}_{:03}{}", name.substr(0, name.rfind('_')), entry.archive, file_.extension().string());
+  const std::filesystem::path archive = isApart ? file_.parent_path() / part : file_;
   if (isApart && isDisguisedLink(archive))
     throw MapError("cannot-read", "the package is a link to another kind of file", {archive.string()});
   const std::string data = readFile(archive, (isApart ? 0 : dataStart_) + entry.offset, rest);

@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "assets/model_header.h"
+#include "assets/model_mesh.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -95,7 +95,7 @@ void scanMaterial(std::string_view text, const std::string& path, References& ou
   scanParameters(parseKeyValues(text, path, KeyValueSyntax::Loose), out);
 }
 
-void scanModel(std::string_view bytes, const std::string& path, References& out) {
+void scanModel(std::string_view bytes, std::string_view vtx, const std::string& path, References& out) {
   for (const char* extension : {".vvd", ".dx90.vtx", ".vtx", ".dx80.vtx", ".sw.vtx", ".phy"})
     out.file(modelFileName(path, extension), References::kIfThere);
   const ModelHeader header = parseModelHeader(bytes);
@@ -107,14 +107,17 @@ void scanModel(std::string_view bytes, const std::string& path, References& out)
   }
   if (header.animationFile.ends_with(".ani")) out.file(header.animationFile);
   for (const std::string& included : header.includedModels) out.model(included);
-  for (int texture = 0; texture < countOf(header.textures); ++texture) {
+  const auto want = [&](const std::string& texture, References::Need need) {
     std::vector<std::string> places;
     places.reserve(header.textureFolders.size());
     for (const std::string& folder : header.textureFolders)
-      places.push_back(fmt::format("materials/{}{}.vmt", folder, header.textures[texture]));
-    out.firstOf(std::move(places), drawn.contains(texture) ? References::kRequired : References::kIfThere);
-  }
+      places.push_back(fmt::format("materials/{}{}.vmt", folder, texture));
+    out.firstOf(std::move(places), need);
+  };
+  for (int texture = 0; texture < countOf(header.textures); ++texture)
+    want(header.textures[texture], drawn.contains(texture) ? References::kRequired : References::kIfThere);
   scanModelKeys(parseKeyValues(header.keyValues, path, KeyValueSyntax::Loose), false, out);
+  for (const std::string& texture : replacementTexturesOf(vtx)) want(texture, References::kIfThere);
 }
 
 void scanTable(const KeyValue& block, const std::string& path, References& out) {

@@ -10,7 +10,7 @@
 namespace mapc {
 
 void scanMaterial(std::string_view text, const std::string& path, References& out);
-void scanModel(std::string_view bytes, const std::string& path, References& out);
+void scanModel(std::string_view bytes, std::string_view vtx, const std::string& path, References& out);
 
 /// A soundscript, soundscape file, manifest, overview or panel.
 void scanTable(const KeyValue& block, const std::string& path, References& out);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "assets/model_header.h"
 #include "assets/model_physics.h"
 #include "assets/particle_file.h"
 #include "lumps/pakfile.h"
@@ -185,6 +186,12 @@ class Packer {
     queue(materials, wanter);
   }
 
+  /// Of a file that is packed, or would be.
+  std::string ownBytesOf(const std::string& path) {
+    const auto entry = packed_.find(path);
+    return entry != packed_.end() ? entries_[entry->second].bytes() : origins_.find(path).bytes;
+  }
+
   static bool namesOthers(std::string_view path) {
     return path.ends_with(".vmt") || path.ends_with(".mdl") || path.ends_with(".phy") || path.ends_with(".pcf") ||
            path.ends_with(".nut");
@@ -194,7 +201,8 @@ class Packer {
     if (path.ends_with(".vmt")) {
       scanMaterial(bytes, path, named);
     } else if (path.ends_with(".mdl")) {
-      scanModel(bytes, path, named);
+      const std::string vtx = ownBytesOf(modelFileName(path, ".dx90.vtx"));
+      scanModel(bytes, vtx.empty() ? ownBytesOf(modelFileName(path, ".vtx")) : vtx, path, named);
     } else if (path.ends_with(".phy")) {
       for (const std::string& gib : gibModelsOf(bytes)) named.model(gib);
     } else if (path.ends_with(".nut")) {
@@ -229,8 +237,7 @@ class Packer {
     for (const std::string& path : paths) {
       if (!isLoadableParticleFile(path)) continue;
       try {
-        const auto entry = packed_.find(path);
-        const std::string bytes = entry != packed_.end() ? entries_[entry->second].bytes() : origins_.find(path).bytes;
+        const std::string bytes = ownBytesOf(path);
         if (bytes.empty()) continue;
         for (const std::string& effect : readParticleFile(bytes).effects) files.emplace(effect, path);
       } catch (const MapError& error) {
