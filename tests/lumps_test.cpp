@@ -4,6 +4,7 @@
 #include "inspect/check.h"
 #include "inspect/render.h"
 #include "lumps/bsp.h"
+#include "lumps/entity_text.h"
 #include "lumps/pakfile.h"
 #include "lumps/vis_rows.h"
 #include "lumps/world_check.h"
@@ -192,6 +193,28 @@ TEST_CASE("a number that does not fit its field is an error, not a corrupt file"
   shop.options.target = &small;
   CHECK(diagnosticOf(shop.attempt(plainRoom().str()), "limit").message.find("6 brushes") != std::string::npos);
   CHECK_FALSE(std::filesystem::exists(shop.options.output));
+}
+
+TEST_CASE("what Source's readers have no room for is not written") {
+  CHECK(readPakfile(writePakfile({{std::string(259, 'a'), "x"}})).size() == 1);
+  CHECK_THROWS_AS(writePakfile({{std::string(260, 'a'), "x"}}), MapError);
+
+  constexpr int kClusters = 8192;
+  World world;
+  world.visibility = {BitMatrix(kClusters, kClusters), BitMatrix(kClusters, kClusters)};
+  for (int cluster = 0; cluster < kClusters; ++cluster) std::ranges::fill(world.visibility.pvs[cluster], ~uint64_t{0});
+  CHECK_NOTHROW(writeBsp(world));
+  world.visibility.pas = world.visibility.pvs;
+  CHECK_THROWS_AS(writeBsp(world), MapError);
+}
+
+TEST_CASE("entities are read as engines read them, with comments and bare words") {
+  const std::vector<Entity> entities =
+      readEntities("// {\n{ \"a\" \"http://b {c}\" // \"was\" \"this\"\n d 1}{\"e\"\"\"}\x1A // \"");
+  REQUIRE(entities.size() == 2);
+  CHECK(entities[0].pairs == std::vector<Entity::Pair>{{"a", "http://b {c}"}, {"d", "1"}});
+  CHECK(entities[1].pairs == std::vector<Entity::Pair>{{"e", ""}});
+  CHECK_THROWS_AS(readEntities("{ \"a\" \"b"), MapError);
 }
 
 // Hidden unless asked for by its tag: it needs maps that are not part of the project.

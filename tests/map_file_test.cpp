@@ -333,6 +333,37 @@ TEST_CASE("every frame of an animation or a set of tiles is in the BSP, with no 
   CHECK(world.textures.size() == expected.size());
 }
 
+TEST_CASE("no key or value can end its entity, or hide its closing quote") {
+  const std::string target = GENERATE("quake", "goldsrc", "hl2");
+  Workshop shop(target);
+  MapText map = plainRoom();
+  map.addEntity("info_target", {0, 0, 64}, {{"}a", "}:-)"}, {"b", "c\\"}, {"d", "{e}"}});
+  const World world = unlit(shop).build(map);
+  const Entity& entity = *findEntity(world, "info_target");
+  CHECK(entity.value(" }a") == " }:-)");
+  CHECK(entity.value("b") == (target == "goldsrc" ? "c\\ " : "c\\"));
+  CHECK(entity.value("d") == "{e}");
+}
+
+TEST_CASE("a face of a liquid has few enough corners for Quake to cut it up") {
+  Workshop shop("quake");
+  shop.addTextures({"*water"});
+  Solid pool = Solid::box({-200, -200, 0}, {200, 200, 32}, "*water");
+  for (int side = 0; side < 62; ++side) {
+    const double angle = radians(360.0 * side / 62);
+    pool.planes.push_back({Vec3(std::cos(angle), std::sin(angle), 0), 100});
+  }
+  pool.planes.erase(pool.planes.begin(), pool.planes.begin() + 4);
+  // As an entity, so that the world's tree does not cut it.
+  MapText map = plainRoom();
+  map.addBrushEntity("func_illusionary", {pool});
+  const World world = unlit(shop).build(map);
+  const int most =
+      std::ranges::max(world.faces, {}, [](const World::Face& face) { return face.edges.count; }).edges.count;
+  CHECK(most > 30);
+  CHECK(most <= 54);
+}
+
 TEST_CASE("a texture that the game cannot load is named") {
   Workshop shop("quake");
   shop.addTexture(flatTexture("odd", 1, 24));

@@ -90,6 +90,7 @@ void stock(Workshop& shop, int family) {
   if (family == kSource) return;
   shop.addTextures({"+0gap", "+2gap", "a_name_too_long", "!water", "*water"});
   shop.addTexture(flatTexture("odd", 128, 24));
+  shop.addTextures({"+sign", "-sign"});
 }
 
 enum class Culprit { Entity, FirstKey, Brush, FirstSide };
@@ -133,6 +134,10 @@ std::vector<Fault> faults() {
       {"unknown-key", kWads, Entity, "func_detail", {{"_glitter", "1"}}, grey},
       {"missing-materials", kAll, FirstSide, "func_wall", {}, {"absent"}},
       {"bad-texture", kWads, FirstSide, "func_wall", {}, {"odd"}},
+      {"bad-texture", kWads, FirstSide, "func_wall", {}, {"+sign"}},
+      {"bad-texture", kGoldSrc, FirstSide, "func_wall", {}, {"-sign"}},
+      {"long-value", kAll, Entity, "info_target", {{std::string(1100, 'x'), "1"}}},
+      {"misread-value", kAll, Entity, "info_target", {{"netname", "}:-)"}}},
       {"long-name", kWads, FirstSide, "func_wall", {}, {"a_name_too_long_to_store"}},
       {"missing-frame", kWads, FirstSide, "func_wall", {}, {"+0gap"}},
       {"mixed-contents", kGoldSrc, Brush, "func_group", {}, {"!water", "grey"}},

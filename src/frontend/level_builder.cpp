@@ -5,6 +5,7 @@
 
 #include "frontend/entity_keys.h"
 #include "frontend/light_extras.h"
+#include "frontend/message_places.h"
 #include "geometry/tolerances.h"
 #include "support/vectors.h"
 #include "world/plane_welding.h"
@@ -176,10 +177,20 @@ void LevelBuilder::checkText(Entity& entity) {
     // A NUL would end the whole entity lump.
     std::erase_if(pair.key, [](char c) { return c == '\0' || c == '"'; });
     std::erase_if(pair.value, [](char c) { return c == '\0' || c == '\r'; });
-    if (countOf(pair.value) <= target_.limits.valueLength) continue;
+    for (std::string* text : {&pair.key, &pair.value}) {
+      // Engines look for the entity's end after they have taken the quotes off. Xash3D reads \" as a quote.
+      const bool endsEntity = text->starts_with('}');
+      const bool hidesQuote = target_.family == Family::GoldSrc && text->ends_with('\\');
+      if (!endsEntity && !hidesQuote) continue;
+      diagnostics_.warn("misread-value",
+                        fmt::format("games would misread \"{:.60}\" and stop, so it gains a space", *text),
+                        entity.source, placeOfOrigin(entity));
+      *text = fmt::format("{}{}{}", endsEntity ? " " : "", *text, hidesQuote ? " " : "");
+    }
+    if (std::max(countOf(pair.key), countOf(pair.value)) <= target_.limits.valueLength) continue;
     diagnostics_.warn(
         "long-value",
-        fmt::format("{} has over {} bytes, which the game may not read", pair.key, target_.limits.valueLength),
+        fmt::format("{:.60} has over {} bytes, which the game may not read", pair.key, target_.limits.valueLength),
         entity.source);
   }
 }

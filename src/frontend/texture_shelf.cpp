@@ -37,6 +37,12 @@ Texture chequered(const std::string& name, Family family) {
   return texture;
 }
 
+/// Engines stop at a name that starts as a frame's does, and goes on with no frame's number.
+bool isFalseFrame(std::string_view name, Family family) {
+  const bool startsAsFrame = name.starts_with('+') || (family == Family::GoldSrc && name.starts_with('-'));
+  return startsAsFrame && name.find_first_of("0123456789abcdefghij") != 1;
+}
+
 /// Redraws a picture in the nearest colours of Quake's palette.
 void repaint(Texture& texture, const std::string& palette) {
   using Palette = std::array<Colour, 256>;
@@ -104,6 +110,13 @@ Texture TextureShelf::fetch(const std::string& name, const SourceRef& source, bo
   if (!texture && stored != name) texture = find(stored, source);
   if (stored != name && !isTool)
     diagnostics_.warn("long-name", fmt::format("the texture '{}' is stored as '{}'", name, stored), source);
+  if (isFalseFrame(name, target_.family)) {
+    diagnostics_.error(
+        "bad-texture",
+        fmt::format("the game takes '{}' for a frame, and loads it only if 0 to 9 or a to j follows the {}", name,
+                    name.front()),
+        source);
+  }
   if (!texture && !isTool) missing_.add(name, source);
   if (!texture) texture = chequered(stored, target_.family);
   texture->name = stored;

@@ -19,6 +19,8 @@ namespace {
 constexpr uint16_t kCommentSize = 32;
 constexpr size_t kMostEntries = std::numeric_limits<uint16_t>::max();
 constexpr size_t kMostBytes = std::numeric_limits<int32_t>::max();
+/// Valve's reader loses its place in the directory at a longer one.
+constexpr size_t kLongestPackedName = 259;
 /// The version of the LZMA SDK that Valve's tools use, and the size of the settings that follow.
 constexpr std::array<char, 4> kLzmaPrefix{9, 38, kLzmaSettingsSize, 0};
 
@@ -111,7 +113,13 @@ std::vector<PakEntry> readPakEntries(std::string_view zip) {
 std::string writePakEntries(std::span<const PakEntry> entries) {
   constexpr size_t kHeadersSize = 30 + 46;
   size_t size = 22 + kCommentSize;
-  for (const PakEntry& entry : entries) size += kHeadersSize + 2 * entry.name.size() + entry.stored.size();
+  for (const PakEntry& entry : entries) {
+    if (entry.name.size() > kLongestPackedName) {
+      throw MapError("limit", fmt::format("the packed file '{:.80}...' has a name of over {} bytes", entry.name,
+                                          kLongestPackedName));
+    }
+    size += kHeadersSize + 2 * entry.name.size() + entry.stored.size();
+  }
   if (entries.size() > kMostEntries || size > kMostBytes) {
     throw MapError("limit", fmt::format("the pakfile would hold {} files in {} MiB; it can hold {} in 2047 MiB",
                                         entries.size(), size >> 20, kMostEntries));

@@ -86,8 +86,15 @@ class ModelWriter {
     const JunctionFixer fixer(pool_.points());
     std::vector<std::vector<SealedLoop>> sealed(drafts.size());
     runner.forEach("junctions", countOf(drafts),
-                   [&](int i) { sealed[i] = fixer.seal(loops[i], target_.limits.faceCorners); });
+                   [&](int i) { sealed[i] = fixer.seal(loops[i], mostCornersOf(drafts[i])); });
     return sealed;
+  }
+
+  /// Quake cuts liquids and sky along a grid, which can add six corners, and stops at a piece that has over 60.
+  [[nodiscard]] int mostCornersOf(const DraftFace& draft) const {
+    constexpr int kMostWarpedCorners = 54;
+    const bool isWarped = hasAny(world_.texinfos[draft.texinfo].flags, SurfaceFlags::Warp | SurfaceFlags::Sky);
+    return isWarped ? std::min(target_.limits.faceCorners, kMostWarpedCorners) : target_.limits.faceCorners;
   }
 
   /// As the engine will have them.

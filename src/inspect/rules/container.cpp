@@ -12,8 +12,6 @@
 namespace mapc::rules {
 namespace {
 
-constexpr size_t kMostVisibilityBytes = 16 << 20;
-
 void checkPlacement(Inspection& map, std::vector<LumpEntry> lumps) {
   std::erase_if(lumps, [](const LumpEntry& lump) { return lump.bytes.empty(); });
   std::ranges::stable_sort(lumps, {}, &LumpEntry::offset);
@@ -147,7 +145,7 @@ void checkContainer(Inspection& map) {
     return;
   }
   map.about("lump", vbsp::kVisibility)
-      .require(opened(vbsp::kVisibility).size() <= kMostVisibilityBytes, "it is over 16 MiB");
+      .require(opened(vbsp::kVisibility).size() <= vbsp::kMostVisibilityBytes, "it is over 16 MiB");
   map.about("lump", vbsp::kOccluders).require(!lumps[vbsp::kOccluders].bytes.empty(), "it lacks its three counts");
   checkVersions(map, lumps);
   checkGameLumps(map, lumps[vbsp::kGameLumps]);

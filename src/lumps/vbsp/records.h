@@ -75,6 +75,7 @@ enum Lump : int {
 inline constexpr int kHeaderSize = 8 + 16 * kLumpCount + 4;
 inline constexpr int kCompressedGameLump = 1;  ///< A flag.
 inline constexpr int kLuxelBytes = 4;
+inline constexpr size_t kMostVisibilityBytes = 16 << 20;
 
 /// The lumps that each dynamic range has of its own.
 struct LightingLumps {

@@ -78,6 +78,10 @@ class Writer {
         compressRow((set == 0 ? world_.visibility.pvs : world_.visibility.pas)[cluster], clusters, bytes);
       }
     }
+    if (bytes.size() > kMostVisibilityBytes) {
+      throw MapError("limit", fmt::format("the visibility of {} clusters takes {} bytes, and Source holds at most {}",
+                                          clusters, bytes.size(), kMostVisibilityBytes));
+    }
   }
 
   void putFaces(Lump lump, int version, const std::vector<World::Face>& faces, const std::vector<FaceLight>& lights,
