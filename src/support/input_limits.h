@@ -26,7 +26,7 @@ inline constexpr int kMostKeys = 4096;
 /// Of blocks, of instances and of an FGD's includes.
 inline constexpr int kDeepestNesting = 64;
 /// Of a tree that is built, which takes a call for each level. The sides of one convex shape are a level each.
-inline constexpr int kDeepestTree = 4096;
+inline constexpr int kDeepestTree = 2048;
 /// Of materials that include or name each other.
 inline constexpr int kDeepestPatch = 16;
 
