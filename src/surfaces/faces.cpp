@@ -14,13 +14,35 @@
 namespace mapc {
 namespace {
 
+/// At a steeper angle than this, what is within kContactDistance of a plane is too narrow to be seen.
+constexpr double kShallowCosine = 0.95;
+
+void putOnNode(DraftFace& face, const Tree& tree, int node) {
+  const Plane& plane = tree.nodes[node].plane;
+  face.plane = face.plane.normal.dot(plane.normal) > 0 ? plane : plane.flipped();
+  face.node = node;
+}
+
+/// Beside a shallow crease, a strip of one slope is all but on the plane of the other, which the tree may have taken
+/// for both. Where only faces on nodes are drawn, the strip goes on that one.
+void placeStrip(DraftFace& face, const Tree& tree) {
+  if (face.node != kOnNoNode || width(face.winding) < kNarrowestOpening) return;
+  for (TreeRef at = tree.root; !at.isLeaf();) {
+    const Tree::Node& node = tree.nodes[at.index()];
+    const auto [least, greatest] = distancesTo(node.plane, face.winding);
+    if (std::max(-least, greatest) <= kContactDistance &&
+        std::abs(face.plane.normal.dot(node.plane.normal)) >= kShallowCosine)
+      return putOnNode(face, tree, at.index());
+    at = node.children[greatest > -least ? kFront : kBack];
+  }
+}
+
 /// Cuts a face by the nodes above the one that it lies on.
 void placeOnNodes(const Tree& tree, TreeRef at, DraftFace face, std::vector<DraftFace>& faces) {
   while (!at.isLeaf()) {
     const Tree::Node& node = tree.nodes[at.index()];
     if (liesOn(face.winding, face.plane.normal, node.plane)) {
-      face.plane = face.plane.normal.dot(node.plane.normal) > 0 ? node.plane : node.plane.flipped();
-      face.node = at.index();
+      putOnNode(face, tree, at.index());
       break;
     }
     const auto [least, greatest] = distancesTo(node.plane, face.winding);
@@ -234,6 +256,9 @@ std::vector<DraftFace> makeFaces(const Level& level, const ModelPolygons& polygo
       gatherInParallel<DraftFace>(drawn.size(), [&](int index, std::vector<DraftFace>& found) {
         addFragments(*drawn[index], level, tree, target.geometry, found);
       });
+  if (target.geometry.isAllInTree) {
+    for (DraftFace& fragment : fragments) placeStrip(fragment, tree);
+  }
   if (target.geometry.sharesSkyTexinfos) shareSkyTexinfos(level, fragments);
 
   const std::vector<std::vector<DraftFace*>> groups = groupsOf(fragments);
