@@ -85,6 +85,7 @@ TEST_CASE("a build that is stopped anywhere, even twice, works out no item again
 TEST_CASE("a checkpoint that is cut off or damaged gives what is sound of it") {
   const StoppedShop shop("hl2");
   Random random(11);
+  int allOfLight = 0;
   for (int trial = 0; trial < 6; ++trial) {
     shop.stopAfter(shop.items - 1);
     std::string bytes = shop.read("level.light.mapc");
@@ -93,7 +94,10 @@ TEST_CASE("a checkpoint that is cut off or damaged gives what is sound of it") {
     trial == 3 ? bytes.resize(place) : static_cast<void>(bytes[place] ^= 0x40);
     shop.write("level.light.mapc", bytes);
     CAPTURE(trial, place);
-    CHECK(shop.finish() > 1);
+    const int redone = shop.finish();
+    if (trial == 0) allOfLight = redone;
+    CHECK(redone > 1);
+    CHECK((trial < 3 ? redone == allOfLight : redone < allOfLight));
     CHECK((shop.takeResult() == shop.whole));
   }
 }
@@ -125,6 +129,23 @@ TEST_CASE("a checkpoint is never written through a link, and one that cannot be 
   CHECK(diagnosticOf(report, "cannot-remember").severity == Severity::Warning);
   CHECK(shop.read("notes.txt") == "mine");
   CHECK((shop.takeResult() == shop.whole));
+}
+
+TEST_CASE("a checkpoint outlasts a quick build, and a result that could not be remembered") {
+  StoppedShop shop("quake");
+  shop.stopAfter(shop.items - 1);
+  BuildOptions other = shop.options;
+  SECTION("quick") {
+    other.quality = Quality::Fast;
+    other.checkpointAfter = std::chrono::hours(1);
+  }
+  SECTION("not remembered") {
+    fs::remove(shop.path("level.mapc"));
+    shop.write("level.mapc/in the way", "");
+  }
+  Runner runner(2);
+  REQUIRE(buildMap(other, runner).outcome == Outcome::Built);
+  CHECK(fs::exists(shop.path("level.light.mapc")));
 }
 
 TEST_CASE("a short stage writes no checkpoint") {

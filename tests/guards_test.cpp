@@ -251,14 +251,32 @@ TEST_CASE("guards: no path on the mapper's disk goes into the BSP") {
                 {{"model", "C:/Users/ada/valve/models/Tree.mdl"},
                  {"noise", "/home/ada/id1/sound/wind/a.wav"},
                  {"notes", "/home/ada/todo.txt"},
+                 {"noise1", R"( #\Users\ada\sound\a.wav)"},
+                 {"noise2", R"(\\server\ada\b.wav)"},
+                 {"noise3", "~/ada/c.wav"},
+                 {"noise4", "file:///C:/ada/d.wav"},
+                 {"noise5", "#/music/ada.mp3"},
                  {"message", "C:/> dir"}});
+  map.add(Solid::box({0, 0, 0}, {16, 16, 16}, "C:/Users/ada/materials/grey"));
   const World world = shop.build(map);
-  CHECK(shop.read("level.bsp").find("/ada/") == std::string::npos);
+  for (const char* part : {"/ada/", "/ADA/", "\\ada\\"}) CHECK(shop.read("level.bsp").find(part) == std::string::npos);
   const Entity& entity = *findEntity(world, "cycler");
   CHECK(entity.value("model") == "models/Tree.mdl");
   CHECK(entity.value("noise") == "wind/a.wav");
   CHECK(entity.value("notes") == "todo.txt");
+  CHECK(entity.value("noise1") == "#a.wav");
+  CHECK(entity.value("noise2") == "b.wav");
+  CHECK(entity.value("noise5") == "#/music/ada.mp3");
   CHECK(entity.value("message") == "C:/> dir");
+}
+
+TEST_CASE("guards: no brightness, however great, spoils the BSP") {
+  const Workshop shop(GENERATE("quake", "goldsrc", "hl2"));
+  for (const std::string level : {"1e14", "1e20", "1e38", "1e39"}) {
+    MapText map = plainRoom();
+    map.addEntity("light", {0, 0, 64}, {{"_light", "255 255 255 " + level}, {"light", level}});
+    CHECK(shop.attempt(map).wroteMap);
+  }
 }
 
 TEST_CASE("guards: files that belong together are replaced together, even at Ctrl-C") {

@@ -56,7 +56,8 @@ std::optional<Rgb> parseLightColour(std::string_view text, DynamicRange range) {
   const Eigen::Array4d& colour = *parsed;
   if ((colour < 0).any()) return Rgb::Zero();
   const Rgb intensity = ((colour.head<3>() / 255).pow(2.2) * colour[3] / 255).cast<float>();
-  return intensity.allFinite() ? std::optional(intensity) : std::nullopt;
+  // A light's falloff and HDR scale multiply this further, and it must stay finite.
+  return (intensity <= 1e12F).all() ? std::optional(intensity) : std::nullopt;
 }
 
 std::string radNameOf(std::string_view name) {

@@ -13,7 +13,6 @@
 #include "pipeline/build.h"
 #include "support/files.h"
 #include "support/instruction_set.h"
-#include "support/platform.h"
 #include "support/text.h"
 #include "support/watch.h"
 
@@ -168,9 +167,9 @@ std::optional<BuildRequest> parseBuild(const char* program, Arguments arguments)
 
 BuildReport runRequest(const BuildRequest& request, Terminal& terminal) {
   const auto build = [&] {
-    if (request.yields) lowerPriority();
     const std::unique_ptr<Runner> runner =
-        makeRunner(request.threads, [&](std::string_view step, double share) { terminal.showProgress(step, share); });
+        makeRunner({request.threads, request.yields},
+                   [&](std::string_view step, double share) { terminal.showProgress(step, share); });
     BuildReport built = buildMap(request.options, *runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
     if (const std::optional<FarmTally> farm = tallyOf(*runner)) built.diagnostics.note("farm", describe(*farm));
     terminal.showNews(built);

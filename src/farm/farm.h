@@ -15,8 +15,14 @@ using OrderTaker = std::function<void(std::string_view order, Runner& runner)>;
 /// The first process runs `lead`, and returns its exit status. Any others join in the long stages of its builds.
 int leadOrServe(const std::function<int()>& lead, const OrderTaker& carryOut);
 
-/// For a build within `lead`. `threads` is for each process.
-std::unique_ptr<Runner> makeRunner(int threads, Runner::Listener listener);
+/// How each process uses its machine.
+struct Workload {
+  int threads;  ///< 0 means one per core.
+  bool yields;  ///< It runs at low priority.
+};
+
+/// For a build within `lead`.
+std::unique_ptr<Runner> makeRunner(Workload workload, Runner::Listener listener);
 
 /// What a farm has done, as its first rank saw it.
 struct FarmTally {

@@ -24,7 +24,7 @@ void runLong(Stage stage, Job& job, const std::function<void()>& work, const Inp
     job.tellListener();
   }
   job.runner.runStage({work, order, &checkpoint});
-  job.memory.supersede(file);
+  if (checkpoint.ownsFile()) job.memory.supersede(file);
   if (checkpoint.failure())
     job.diagnostics().warn("cannot-remember", fmt::format("no checkpoint could be kept: {}", *checkpoint.failure()),
                            {file.string()});

@@ -8,7 +8,9 @@
 
 #include "radiosity/final_gather.h"
 #include "radiosity/footprint.h"
+#include "radiosity/surface_lights.h"
 #include "support/hash.h"
+#include "world/share_out.h"
 
 namespace mapc {
 namespace {
@@ -27,7 +29,22 @@ constexpr float kFaintPath = 0.1F;
 constexpr int kLightsOnPath = 64;
 constexpr float kLift = 0.25F;
 
-}  // namespace
+class PathTracer {
+ public:
+  PathTracer(const LitScene& scene, const DirectLight& direct);
+
+  /// Each holds only these luxels, by map.
+  [[nodiscard]] std::vector<StyleLayer> layersOf(const Receiver& receiver, const LuxelSamples& samples, int range,
+                                                 Range luxels) const;
+
+ private:
+  class Luxel;
+
+  const LitScene& scene_;
+  const DirectLight& direct_;
+  std::vector<GlowPiece> lights_;
+  std::vector<Light> skies_;
+};
 
 class PathTracer::Luxel {
  public:
@@ -287,7 +304,8 @@ PathTracer::PathTracer(const LitScene& scene, const DirectLight& direct)
   for (GlowPiece& source : lights_) source.light.cluster = scene.clusterLitFrom(source.light.origin);
 }
 
-Lightmap PathTracer::lightmapOf(const Receiver& receiver, const LuxelSamples& samples, int range) const {
+std::vector<StyleLayer> PathTracer::layersOf(const Receiver& receiver, const LuxelSamples& samples, int range,
+                                             Range luxels) const {
   std::vector<const GlowPiece*> lights;
   for (const GlowPiece& source : lights_) {
     if (source.light.isWide() || direct_.mayLight(source.light, receiver, source.outline)) lights.push_back(&source);
@@ -296,13 +314,61 @@ Lightmap PathTracer::lightmapOf(const Receiver& receiver, const LuxelSamples& sa
   lightmap.luxelsOf(0, receiver);
   // Paths that have all missed a small bright spot seem to have no noise, so a luxel also heeds those before it.
   int least = 4 * kLeastPackets;
-  for (int index = 0; index < receiver.luxelCount(); ++index) {
+  for (int index = luxels.first; index < luxels.end(); ++index) {
     if (!samples.isSampled(index)) continue;
     Luxel luxel(*this, receiver, samples, index, range, lightmap);
     luxel.addDirect(lights);
     if (!scene_.plan.faceLamps) least = std::max({kLeastPackets, least * 3 / 4, luxel.addIndirect(least)});
   }
-  return lightmap;
+  for (StyleLayer& layer : lightmap.layers) {
+    const std::vector<Rgb> whole = std::exchange(layer.luxels, {});
+    for (int map = 0; map < receiver.maps; ++map) {
+      const std::span part = Range{map * receiver.luxelCount() + luxels.first, luxels.count}.of(whole);
+      layer.luxels.insert(layer.luxels.end(), part.begin(), part.end());
+    }
+  }
+  return std::move(lightmap.layers);
+}
+
+}  // namespace
+
+void tracePaths(const LitScene& scene, const DirectLight& direct, std::span<const LuxelSamples> samples,
+                std::span<Lightmaps> lightmaps, Runner& runner) {
+  // A large face takes minutes, which is too much for a stopped build to lose, or for a farm to wait for.
+  constexpr int kLuxelsAtOnce = 128;
+  struct Piece {
+    int receiver;
+    int range;
+    Range luxels;
+  };
+  std::vector<Piece> pieces;
+  for (int i = 0; i < countOf(lightmaps); ++i) {
+    const int count = scene.receivers[i].luxelCount();
+    for (int range = 0; range < scene.plan.ranges; ++range) {
+      lightmaps[i][range] = {};
+      for (int first = 0; first < count; first += kLuxelsAtOnce)
+        pieces.push_back({i, range, {first, std::min(kLuxelsAtOnce, count - first)}});
+    }
+  }
+
+  const PathTracer tracer(scene, direct);
+  std::vector<std::vector<StyleLayer>> traced(pieces.size());
+  const auto trace = [&](int i) {
+    const Piece& piece = pieces[i];
+    return tracer.layersOf(scene.receivers[piece.receiver], samples[piece.receiver], piece.range, piece.luxels);
+  };
+  shareOut(runner, "paths", countOf(pieces), trace, into(traced));
+
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const auto [index, range, luxels] = pieces[i];
+    const Receiver& receiver = scene.receivers[index];
+    for (const StyleLayer& layer : traced[i]) {
+      std::vector<Rgb>& whole = lightmaps[index][range].luxelsOf(layer.style, receiver);
+      for (int map = 0; map < receiver.maps; ++map)
+        std::ranges::copy(Range{map * luxels.count, luxels.count}.of(layer.luxels),
+                          &whole[map * receiver.luxelCount() + luxels.first]);
+    }
+  }
 }
 
 }  // namespace mapc

@@ -74,9 +74,9 @@ class Baker {
   std::vector<BakedLight> bake(const Target& target, Diagnostics& diagnostics) && {
     if (watcher_ != nullptr) watcher_->begin(scene_, direct_, lights_);
     shineDirectly();
-    if (effort_.tracesPaths && plan_.faceLamps) tracePaths();
+    if (effort_.tracesPaths && plan_.faceLamps) tracePaths(scene_, direct_, samples_, lightmaps_, runner_);
     plan_.faceLamps&& plan_.bounces == 0 ? raise() : bounce();
-    if (effort_.tracesPaths && !plan_.faceLamps) tracePaths();
+    if (effort_.tracesPaths && !plan_.faceLamps) tracePaths(scene_, direct_, samples_, lightmaps_, runner_);
 
     forEachReceiver("", [&](int i, const Receiver& receiver) {
       for (int range = 0; range < plan_.ranges; ++range) {
@@ -128,15 +128,6 @@ class Baker {
     const auto changed = [&](int i) { return change(i) ? std::optional(std::move(lightmaps_[i])) : std::nullopt; };
     shareOut(runner_, step, countOf(lightmaps_), changed, [&](int i, std::optional<Lightmaps> lightmaps) {
       if (lightmaps) lightmaps_[i] = std::move(*lightmaps);
-    });
-  }
-
-  void tracePaths() {
-    const PathTracer tracer(scene_, direct_);
-    shareLightmaps("paths", [&](int i) {
-      for (int range = 0; range < plan_.ranges; ++range)
-        lightmaps_[i][range] = tracer.lightmapOf(scene_.receivers[i], samples_[i], range);
-      return true;
     });
   }
 

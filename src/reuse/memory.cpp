@@ -11,7 +11,15 @@ namespace mapc {
 /// Changes with any source file. The build makes it.
 extern const char* const kSourceDigest;
 
-std::string programSignature() { return fmt::format("mapc memory {} {:x}\n", kSourceDigest, hwy::SupportedTargets()); }
+std::string programSignature() {
+  // AMD's and Intel's approximate reciprocals, which rays are traced with, differ.
+#if HWY_ARCH_X86
+  const bool isAmd = __builtin_cpu_is("amd") != 0;
+#else
+  const bool isAmd = false;
+#endif
+  return fmt::format("mapc memory {} {:x} {}\n", kSourceDigest, hwy::SupportedTargets(), isAmd);
+}
 
 namespace {
 
@@ -112,13 +120,13 @@ bool Memory::save(Diagnostics& diagnostics) {
   }
   try {
     writeFileAtomically(file_, parts);
+    std::error_code absent;
+    for (const std::filesystem::path& checkpoint : std::exchange(superseded_, {}))
+      std::filesystem::remove(checkpoint, absent);
   } catch (const MapError& error) {
     diagnostics.warn("cannot-remember", fmt::format("the next build will start afresh: {}", error.what()),
                      {file_.string()});
   }
-  std::error_code absent;
-  for (const std::filesystem::path& checkpoint : std::exchange(superseded_, {}))
-    std::filesystem::remove(checkpoint, absent);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/hash.h"
+#include "support/parcel.h"
 
 namespace mapc {
 namespace {
@@ -43,7 +44,8 @@ void Checkpoint::load() {
 
 std::string Checkpoint::beginBatch() {
   auto saved = saved_.extract(++batch_);
-  return saved ? std::move(saved.mapped()) : std::string();
+  // Two builds that ran at once have each added the same items.
+  return saved ? withoutRepeats(saved.mapped()) : std::string();
 }
 
 void Checkpoint::open() {

@@ -23,7 +23,7 @@ class Checkpoint {
   /// the stage has run for `delay`, so a short one pays nothing.
   Checkpoint(std::filesystem::path file, std::function<Digest()> key, Clock::duration delay, bool resumes);
 
-  /// Goes on to the stage's next batch, and returns the parcel of its items that were saved.
+  /// Goes on to the stage's next batch, and returns a parcel with each of its saved items once.
   std::string beginBatch();
 
   /// These two may be called from any thread.
@@ -31,6 +31,8 @@ class Checkpoint {
   void add(std::string_view parcel);
 
   [[nodiscard]] bool hasResumed() const { return soundBytes_ > 0; }
+  /// Else the file, if there is one, is that of other work.
+  [[nodiscard]] bool ownsFile() const { return hasResumed() || out_.is_open(); }
   /// Why it gave up saving, if it did.
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 

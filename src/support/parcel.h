@@ -21,4 +21,6 @@ struct PackedItem {
 /// They point into the parcel.
 std::vector<PackedItem> itemsIn(std::string_view parcel);
 
+std::string withoutRepeats(std::string_view parcel);
+
 }  // namespace mapc

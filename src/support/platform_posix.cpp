@@ -93,6 +93,9 @@ std::optional<std::string> startOpener(const fs::path& file) {
   posix_spawn_file_actions_init(&streams);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+#ifdef __GLIBC__
+  posix_spawn_file_actions_addclosefrom_np(&streams, STDERR_FILENO + 1);  // mpirun waits on others
+#endif
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);

@@ -76,4 +76,25 @@ kill -KILL $! $$
   }
 }
 
+TEST_CASE("a farm stores an item once that two builds have saved") {
+  BusyShop shop("hl2");
+  const std::string alone = builtAlone(shop);
+  // While its memory cannot be written, a build leaves its checkpoints.
+  shop.write("level.mapc/in the way", "");
+  REQUIRE(run(shop, fmt::format("build {} --checkpoint 0", shop.flags)) == 0);
+  std::filesystem::remove_all(shop.path("level.mapc"));
+  std::filesystem::remove(shop.path("level.bsp"));
+  shop.write("level.light.mapc", shop.read("level.light.mapc") + shop.read("level.light.mapc"));
+  REQUIRE(runOnFarm(shop, 2) == 0);
+  CHECK(shop.read("output.txt").find("the light goes on from") != std::string::npos);
+  CHECK((shop.takeResult() == alone));
+}
+
+TEST_CASE("a rank that another MPI's launcher has started is refused") {
+  const BusyShop shop("quake");
+  CHECK(exitStatusOf(fmt::format("cd '{}' && PMIX_RANK=1 '{}' build level.map 2>output.txt", shop.path("").string(),
+                                 MAPC_EXECUTABLE)) != 0);
+  CHECK_FALSE(std::filesystem::exists(shop.path("level.bsp")));
+}
+
 }  // namespace mapc::test

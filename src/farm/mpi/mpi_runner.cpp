@@ -14,6 +14,7 @@
 #include "reuse/memory.h"
 #include "support/checkpoint.h"
 #include "support/parcel.h"
+#include "support/platform.h"
 #include "world/archive.h"
 
 namespace mapc {
@@ -25,15 +26,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kLongestRound{10};
 /// For all ranks together.
 constexpr int64_t kMostBytesInRound = 1 << 27;
-
-/// AMD's and Intel's approximate reciprocals, which rays are traced with, differ.
-std::string kindOfRank() {
-#if HWY_ARCH_X86
-  return programSignature() + (__builtin_cpu_is("amd") ? "AMD" : "Intel");
-#else
-  return programSignature();
-#endif
-}
 
 /// Of every rank's parcel.
 std::vector<int64_t> sizesOfAll(const Runner::Batch& batch, std::string_view own) {
@@ -51,23 +43,20 @@ std::vector<int64_t> sizesOfAll(const Runner::Batch& batch, std::string_view own
 
 /// What the first rank tells the others before a stage.
 struct MpiRunner::Terms {
-  std::string kind;
+  std::string signature;
   int64_t instructionSets;
-  int threads;
+  Workload workload;
   bool resumes;
 };
 
 int MpiRunner::leadOrServe(const std::function<int()>& lead, const OrderTaker& carryOut) {
-  startMpi();
-  int status = 0;
-  if (ownRank() == 0) {
-    status = lead();
-    std::string noMoreTerms;
-    broadcast(noMoreTerms);
-  } else {
+  if (ownRank() != 0) {
     serve(carryOut);
+    return 0;
   }
-  endMpi();
+  const int status = lead();
+  std::string noMoreTerms;
+  broadcast(noMoreTerms);
   return status;
 }
 
@@ -77,22 +66,24 @@ void MpiRunner::serve(const OrderTaker& carryOut) {
     Terms terms{};
     unarchive(in, terms);
     hwy::DisableTargets(~terms.instructionSets);
-    if (terms.kind != kindOfRank()) {
+    if (terms.signature != programSignature()) {
       abandonJob(
           "it has another build of mapc, or another kind of processor, than rank 0; where only the instruction sets "
           "differ, name the oldest with --simd");
     }
     std::string order;
     broadcast(order);
-    MpiRunner runner(terms.threads, {});
+    if (terms.workload.yields) lowerPriority();
+    MpiRunner runner(terms.workload, {});
     runner.runTogether({[&] { carryOut(order, runner); }, {}}, terms);
   }
 }
 
-MpiRunner::MpiRunner(int threads, Listener listener) : Runner(threads, std::move(listener)), askedThreads_(threads) {}
+MpiRunner::MpiRunner(Workload workload, Listener listener)
+    : Runner(workload.threads, std::move(listener)), workload_(workload) {}
 
 void MpiRunner::runStage(const LongStage& stage) {
-  const Terms terms{kindOfRank(), hwy::SupportedTargets(), askedThreads_,
+  const Terms terms{programSignature(), hwy::SupportedTargets(), workload_,
                     stage.checkpoint != nullptr && stage.checkpoint->hasResumed()};
   std::string order = stage.order();
   std::string bytes = ArchiveWriter()(terms).take();

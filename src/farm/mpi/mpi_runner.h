@@ -10,7 +10,7 @@ class MpiRunner : public Runner {
  public:
   static int leadOrServe(const std::function<int()>& lead, const OrderTaker& carryOut);
 
-  MpiRunner(int threads, Listener listener);
+  MpiRunner(Workload workload, Listener listener);
 
   /// On the first rank. It has the others run the stage too.
   void runStage(const LongStage& stage) override;
@@ -27,7 +27,7 @@ class MpiRunner : public Runner {
   std::string work(const Batch& batch, std::span<const int> items);
   void unpack(const Batch& batch, std::string_view parcel);
 
-  int askedThreads_;
+  Workload workload_;
   FarmTally tally_;
   // For the stage that is running:
   int64_t firstThread_ = 0;  ///< Of this rank, among those of all.
