@@ -13,6 +13,7 @@
 #include "pipeline/build.h"
 #include "support/files.h"
 #include "support/instruction_set.h"
+#include "support/platform.h"
 #include "support/text.h"
 #include "support/watch.h"
 
