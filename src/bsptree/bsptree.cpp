@@ -247,6 +247,14 @@ class TreeBuilder {
     return std::nullopt;
   }
 
+  /// A cell of the void may reach into the walls, of which the inside test knows nothing.
+  [[nodiscard]] bool isOpenInside(const Vec3& point) const {
+    return recipe_.isInside(point) && !structure_.anyTouching(grown(Bounds(point), kContactDistance), [&](int index) {
+      const Brush& brush = recipe_.brushes[index];
+      return hasAny(brush.contents, Contents::Solid) && brush.contains(point, kContactDistance);
+    });
+  }
+
   [[nodiscard]] Contents contentsOf(const Wireframe& cell) const {
     if (cell.empty()) return Contents::Solid;
     const Vec3 point = centre(cell.corners());
@@ -263,7 +271,7 @@ class TreeBuilder {
     };
     if (structure_.anyTouching(grown(Bounds(point), margin), settles)) return Contents::Solid;
     // The middle is apt to be where the draft's planes meet, in a needle of a leaf that no flood can enter.
-    if (recipe_.isInside && !recipe_.isInside(point) && !recipe_.isInside(point + depth * Vec3(0.37, 0.29, 0.17)))
+    if (recipe_.isInside && !recipe_.isInside(point) && !isOpenInside(point + depth * Vec3(0.37, 0.29, 0.17)))
       return Contents::Solid;
     if (isCarvingSky_) return hasAny(contents, Contents::Sky) ? Contents::Sky : Contents::Solid;
     return contents;
