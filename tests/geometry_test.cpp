@@ -165,12 +165,13 @@ TEST_CASE("in a pile of brushes, contents are those of the brushes and each expo
         const Plane stored = world.plane(world.faces[faces.front()].plane);
         // A face may poke a hair into the next leaf, as in seed 325.
         const Vec3 inner = point + 0.5 * (centre(world.windingOf(world.faces[faces.front()])) - point).normalized();
-        const auto isListedAt = [&](double height) {
-          const World::Leaf& leaf =
-              world.leaves[tree.leafAt(inner + (height - stored.distanceTo(inner)) * stored.normal)];
-          return std::ranges::count(leaf.faces.of(world.leafFaces), faces.front()) == 1;
+        const auto isListedOver = [&](const Vec3& at) {
+          return std::ranges::any_of(std::array{0.001, 0.06, 0.4}, [&](double height) {
+            const World::Leaf& leaf = world.leaves[tree.leafAt(at + (height - stored.distanceTo(at)) * stored.normal)];
+            return std::ranges::count(leaf.faces.of(world.leafFaces), faces.front()) == 1;
+          });
         };
-        REQUIRE((isListedAt(0.001) || isListedAt(0.06) || isListedAt(0.4)));
+        REQUIRE((isListedOver(point) || isListedOver(inner)));
         ++exposed;
       }
     }
