@@ -6,6 +6,7 @@
 
 #include "frontend/entity_keys.h"
 #include "frontend/message_places.h"
+#include "frontend/region.h"
 #include "world/luxel_extents.h"
 
 namespace mapc {
@@ -178,18 +179,14 @@ EntityBrushes BrushReader::brushesOf(const MapEntity& read) {
 }
 
 std::vector<Brush> BrushReader::wallsAround(const Bounds& box) {
-  constexpr double kThickness = 16;
   const int texinfo = builder_.addTexinfo({{}, {}, SurfaceFlags::Hidden, builder_.addMaterial({{"skip"}})});
-  std::vector<Brush> walls(6);
-  for (int side = 0; side < 6; ++side) {
-    Bounds wall = grown(box, kThickness);
-    const int axis = side / 2;
-    side % 2 == 0 ? wall.max()[axis] = box.min()[axis] : wall.min()[axis] = box.max()[axis];
-    const Polytope solid(wall);
-    for (const Polytope::Facet& facet : solid.facets())
-      walls[side].sides.push_back({facet.plane, {}, facet.winding, texinfo});
-    walls[side].bounds = wall;
-    walls[side].hullShapes = shapesOf(worldspawn_);
+  std::vector<Brush> walls;
+  for (const Bounds& bounds : wallBoxesAround(box)) {
+    Brush& wall = walls.emplace_back();
+    const Polytope solid(bounds);
+    for (const Polytope::Facet& facet : solid.facets()) wall.sides.push_back({facet.plane, {}, facet.winding, texinfo});
+    wall.bounds = bounds;
+    wall.hullShapes = shapesOf(worldspawn_);
   }
   return walls;
 }

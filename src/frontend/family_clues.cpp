@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "frontend/light_parts.h"
 #include "support/indices.h"
 #include "support/text.h"
 
@@ -22,9 +23,8 @@ std::optional<FamilyGuess> guessFamily(const MapFile& map, const WadSet& wads) {
   if (quakeWads == 0 && !found.empty()) return FamilyGuess{Family::GoldSrc, "as its textures are in WAD3 files"};
 
   const auto anyLight = [&](const auto& holds) {
-    return std::ranges::any_of(map.entities, [&](const MapEntity& each) {
-      return lowerCase(each.entity.className()).starts_with("light") && holds(each.entity);
-    });
+    return std::ranges::any_of(map.entities,
+                               [&](const MapEntity& each) { return isLightClass(each.entity) && holds(each.entity); });
   };
   const bool hasQuakeLight =
       anyLight([](const Entity& light) { return light.number("light") && light.value("_light").empty(); });

@@ -68,6 +68,18 @@ Falloff falloffOf(const Entity& lamp, float intensity, Diagnostics& diagnostics)
   return {.quadratic = fade};
 }
 
+/// The way that a spot or the sun shines.
+Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {
+  if (const Entity* target = targetOf(light, entities, diagnostics))
+    return (target->origin() - light.origin()).normalized();
+  const LightNumbers keys(light, diagnostics);
+  const double yaw = keys.number("angle");
+  if (yaw == -1 || yaw == -2) return {0, 0, yaw == -1 ? 1.0 : -1.0};
+  const Vec3 angles = keys.vector("angles").value_or(Vec3::Zero());
+  const double pitch = keys.number("pitch");
+  return aimOf(yaw != 0 ? yaw : angles.y(), pitch != 0 ? pitch : angles.x());
+}
+
 void addLight(const Entity& entity, const std::vector<Entity>& entities, Diagnostics& diagnostics,
               std::vector<Light>& lights) {
   const LightNumbers keys(entity, diagnostics);
@@ -146,17 +158,6 @@ void convertGoldSrcLights(std::vector<Entity>& entities, Diagnostics& diagnostic
     sun.set("_fake", "1");
     if (std::ranges::count(entities, sun.pairs, &Entity::pairs) == 0) entities.push_back(std::move(sun));
   }
-}
-
-Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics) {
-  if (const Entity* target = targetOf(light, entities, diagnostics))
-    return (target->origin() - light.origin()).normalized();
-  const LightNumbers keys(light, diagnostics);
-  const double yaw = keys.number("angle");
-  if (yaw == -1 || yaw == -2) return {0, 0, yaw == -1 ? 1.0 : -1.0};
-  const Vec3 angles = keys.vector("angles").value_or(Vec3::Zero());
-  const double pitch = keys.number("pitch");
-  return aimOf(yaw != 0 ? yaw : angles.y(), pitch != 0 ? pitch : angles.x());
 }
 
 int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics) {

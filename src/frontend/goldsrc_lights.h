@@ -16,9 +16,6 @@ void convertGoldSrcLights(std::vector<Entity>& entities, Diagnostics& diagnostic
 /// What an entity was in the map, before it was turned into a class that the game knows.
 std::string goldSrcRoleOf(const Entity& entity);
 
-/// The way that a spot or the sun shines.
-Vec3 goldSrcAimOf(const Entity& light, const std::vector<Entity>& entities, Diagnostics& diagnostics);
-
 /// The game reads a negative style as one that starts switched off.
 int goldSrcStyleOf(const Entity& entity, Diagnostics& diagnostics);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "frontend/light_extras.h"
+#include "frontend/light_parts.h"
 #include "frontend/prefabs.h"
 #include "geometry/angles.h"
 #include "support/text.h"
@@ -73,7 +74,7 @@ void turnEntity(Entity& entity, const KeyRoles& roles, const Eigen::Matrix3d& tu
   if (const std::optional<Vec3> mangle = entity.vector("mangle"); mangle && family == Family::Quake) {
     // A light's has the yaw first.
     const auto swapped = [](const Vec3& angles) { return Vec3(angles.y(), angles.x(), angles.z()); };
-    const bool isLight = lowerCase(entity.className()).starts_with("light");
+    const bool isLight = isLightClass(entity);
     entity.set("mangle",
                vectorText(isLight ? swapped(turnedAim(swapped(*mangle), turn)) : turnedAngles(*mangle, turn)));
     return;
@@ -93,8 +94,7 @@ bool facesSomewhere(const MapEntity& read, Family family) {
   const std::string className = lowerCase(read.entity.className());
   if (family == Family::Source) return !isWorkedIntoWorld(read.entity);
   // A Quake light with an angle would be taken for a spotlight's cone.
-  if (!read.hasBrushes)
-    return family != Family::Quake || !className.starts_with("light") || read.entity.vector("mangle");
+  if (!read.hasBrushes) return family != Family::Quake || !isLightClass(read.entity) || read.entity.vector("mangle");
   return std::ranges::count(kSlidingClasses, className) > 0 ||
          (className.starts_with("trigger_") && anglesIn(read.entity, false) != Vec3::Zero());
 }

@@ -29,6 +29,12 @@ double projectionCosine(const Projection& projection, const Plane& plane) {
 
 std::string textOf(const Vec3& point) { return fmt::format("{:g}", fmt::join(placeOf(point), " ")); }
 
+Bounds boundsOf(const std::vector<Brush>& brushes) {
+  Bounds bounds;
+  for (const Brush& brush : brushes) bounds.extend(brush.bounds);
+  return bounds;
+}
+
 std::optional<Vec3> takeOriginBrushes(std::vector<Brush>& brushes) {
   const auto isOrigin = [](const Brush& brush) { return hasAny(brush.contents, Contents::Origin); };
   const auto marker = std::ranges::find_if(brushes, isOrigin);
@@ -127,6 +133,13 @@ void LevelBuilder::makeRelative(Brush& brush, const Vec3& origin) {
   }
 }
 
+bool LevelBuilder::checkBrushes(const Entity& entity, const std::vector<Brush>& brushes) {
+  if (brushes.empty())
+    diagnostics_.warn("empty-entity", fmt::format("{} skipped: none of its brushes is left", entity.className()),
+                      entity.source);
+  return !brushes.empty();
+}
+
 void LevelBuilder::addBrushEntity(Entity entity, std::vector<Brush> brushes, const ModelPlacement& placement) {
   if (entity.is(kImportanceClass)) {
     for (const Brush& brush : brushes) importantBoxes_.push_back(brush.bounds);
@@ -134,11 +147,7 @@ void LevelBuilder::addBrushEntity(Entity entity, std::vector<Brush> brushes, con
   }
   const std::optional<Vec3> marked = takeOriginBrushes(brushes);
   if (marked) entity.set("origin", textOf(*marked));
-  if (brushes.empty()) {
-    diagnostics_.warn("empty-entity", fmt::format("{} skipped: none of its brushes is left", entity.className()),
-                      entity.source);
-    return;
-  }
+  if (!checkBrushes(entity, brushes)) return;
   const Vec3 origin = marked || placement.followsOriginKey
                           ? EntityKeys(entity, diagnostics_).vector("origin").value_or(Vec3::Zero())
                           : Vec3::Zero();
@@ -207,8 +216,7 @@ Level LevelBuilder::finish() && {
       if (!shape(model.brushes[moved])) model.brushes[moved].sides.clear();
     }
     std::erase_if(model.brushes, [](const Brush& brush) { return brush.sides.empty(); });
-    Bounds bounds;
-    for (const Brush& brush : model.brushes) bounds.extend(brush.bounds);
+    const Bounds bounds = boundsOf(model.brushes);
     level_.models.push_back({{countOf(level_.brushes), countOf(model.brushes)},
                              model.origin,
                              model.entity,

@@ -34,6 +34,8 @@ class LevelBuilder {
 
   void setWorldspawn(Entity worldspawn);
   void addToWorld(std::vector<Brush> brushes);
+  /// Says whether any is left, and warns that the entity is skipped where none is.
+  bool checkBrushes(const Entity& entity, const std::vector<Brush>& brushes);
   void addBrushEntity(Entity entity, std::vector<Brush> brushes, const ModelPlacement& placement = {});
   void addPointEntity(Entity entity);
   /// For one that has given its brushes away, and so stands nowhere.
@@ -64,6 +66,8 @@ class LevelBuilder {
   std::vector<Bounds> importantBoxes_;
   BytewiseMap<Texinfo, int> texinfos_;
 };
+
+Bounds boundsOf(const std::vector<Brush>& brushes);
 
 /// The middle of the first origin brush, which are all removed.
 std::optional<Vec3> takeOriginBrushes(std::vector<Brush>& brushes);

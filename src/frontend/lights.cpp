@@ -71,8 +71,8 @@ class LightReader {
     const double outer = std::max(inner, keys_.number("_cone"));
     if (inner == 180 && outer == 180) return light;
     light.kind = Light::Kind::Spot;
-    light.cosInner = static_cast<float>(std::cos(radians(std::min(inner, 90.0))));
-    light.cosOuter = static_cast<float>(std::cos(radians(std::min(outer, 90.0))));
+    light.cosInner = cosineOf(std::min(inner, 90.0));
+    light.cosOuter = cosineOf(std::min(outer, 90.0));
     light.exponent = static_cast<float>(std::clamp(keys_.number("_exponent"), 0.0, 1e4));
     return light;
   }

@@ -45,7 +45,6 @@ std::vector<Bounds> activeBoxes(const KeyValue& cordons, const std::string& file
   return boxes;
 }
 
-/// The world's brushes stay if they reach into a box, and other entities if their origin is in one.
 }  // namespace
 
 fs::path folderOfManifest(const fs::path& file) {

@@ -37,6 +37,12 @@ Projection MapSide::texelsOf(const Texture& picture) const {
   return {scaled(texels[0], picture.width), scaled(texels[1], picture.height)};
 }
 
+Polytope MapBrush::polytope() const {
+  std::vector<Plane> planes;
+  for (const MapSide& side : sides) planes.push_back(side.plane);
+  return Polytope(planes);
+}
+
 void MapBrush::transform(const Eigen::Affine3d& motion) {
   const Eigen::Matrix3d ofNormals = motion.linear().inverse().transpose();
   bounds.transform(motion);

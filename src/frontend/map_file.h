@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/plane.h"
+#include "geometry/polytope.h"
 #include "world/displacement.h"
 #include "world/entity.h"
 #include "world/texture.h"
@@ -35,6 +36,8 @@ struct MapBrush {
   bool isDisplacement = false;
   std::string file = {};  ///< Empty where it is in the map's own.
 
+  /// The points that define the planes may be anywhere on them, so only this says where the brush is.
+  [[nodiscard]] Polytope polytope() const;
   /// The textures and the terrain move with it.
   void transform(const Eigen::Affine3d& motion);
 };

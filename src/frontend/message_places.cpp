@@ -54,10 +54,7 @@ Diagnostics::Place placeOfOrigin(const Entity& entity) {
 }
 
 Diagnostics::Place placeOfBrush(const MapBrush& brush) {
-  // The points in the file need only lie on the sides' planes, and some editors put them far from the brush.
-  std::vector<Plane> planes;
-  for (const MapSide& side : brush.sides) planes.push_back(side.plane);
-  if (const Polytope solid(planes); !solid.empty() && solid.bounds().sizes().maxCoeff() < kWorldExtent / 2)
+  if (const Polytope solid = brush.polytope(); !solid.empty() && solid.bounds().sizes().maxCoeff() < kWorldExtent / 2)
     return placeOf(solid.bounds().center());
   return brush.bounds.isEmpty() ? Diagnostics::Place() : placeOf(brush.bounds.center());
 }

@@ -52,9 +52,7 @@ Eigen::Matrix3d gridRotationOf(const Vec3& angles) {
 Vec3 pivotOf(const MapEntity& read, const MapFile& map) {
   for (const MapBrush& brush : read.brushes) {
     if (!isOriginBrush(brush, map)) continue;
-    std::vector<Plane> planes;
-    for (const MapSide& side : brush.sides) planes.push_back(side.plane);
-    if (const Polytope solid(planes); !solid.empty()) return solid.bounds().center();
+    if (const Polytope solid = brush.polytope(); !solid.empty()) return solid.bounds().center();
   }
   return read.entity.origin();
 }

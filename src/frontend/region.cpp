@@ -9,15 +9,6 @@
 namespace mapc {
 namespace {
 
-constexpr double kWallThickness = 16;
-
-/// The points that define the planes of a .map may be anywhere on them.
-Bounds trueBoundsOf(const MapBrush& brush) {
-  std::vector<Plane> planes;
-  for (const MapSide& side : brush.sides) planes.push_back(side.plane);
-  return Polytope(planes).bounds();
-}
-
 MapBrush wallOf(const Bounds& box, int texture) {
   MapBrush wall{{}, box};
   const Polytope solid(box);
@@ -41,9 +32,21 @@ std::string wallTextureOf(const MapFile& map, bool isForSource) {
 
 }  // namespace
 
+std::array<Bounds, 6> wallBoxesAround(const Bounds& box) {
+  constexpr double kThickness = 16;
+  std::array<Bounds, 6> walls;
+  walls.fill(grown(box, kThickness));
+  for (int axis = 0; axis < 3; ++axis) {
+    const size_t low = 2 * static_cast<size_t>(axis);
+    walls[low].max()[axis] = box.min()[axis];
+    walls[low + 1].min()[axis] = box.max()[axis];
+  }
+  return walls;
+}
+
 void keepInside(MapFile& map, const std::vector<Bounds>& boxes) {
   const auto isOutside = [&](const MapBrush& brush) {
-    const Bounds own = trueBoundsOf(brush);
+    const Bounds own = brush.polytope().bounds();
     return std::ranges::none_of(boxes,
                                 [&](const Bounds& box) { return (box.intersection(own).sizes().array() > 0).all(); });
   };
@@ -85,12 +88,7 @@ void cutToRegion(MapFile& map, const Bounds& region, bool isForSource, Diagnosti
   const int texture = map.numberOfTexture(wallTextureOf(map, isForSource), 0, -1);
   std::vector<MapBrush>& world =
       std::ranges::find_if(map.entities, [](const MapEntity& read) { return read.entity.is("worldspawn"); })->brushes;
-  for (int axis = 0; axis < 3; ++axis) {
-    std::array walls{grown(region, kWallThickness), grown(region, kWallThickness)};
-    walls[0].max()[axis] = region.min()[axis];
-    walls[1].min()[axis] = region.max()[axis];
-    for (const Bounds& wall : walls) world.push_back(wallOf(wall, texture));
-  }
+  for (const Bounds& wall : wallBoxesAround(region)) world.push_back(wallOf(wall, texture));
   diagnostics.note("region",
                    fmt::format("only the box from {} to {} is built", textOf(region.min()), textOf(region.max())));
 }

@@ -4,6 +4,9 @@
 
 namespace mapc {
 
+/// The walls that seal a box, from -x to +z.
+std::array<Bounds, 6> wallBoxesAround(const Bounds& box);
+
 /// Removes the brushes and entities that are wholly outside all the boxes.
 void keepInside(MapFile& map, const std::vector<Bounds>& boxes);
 

@@ -159,18 +159,10 @@ class SourceReader {
     builder_.addPointEntity(std::move(entity));
   }
 
-  /// Says whether any is left.
-  bool checkBrushes(const Entity& entity, const std::vector<Brush>& brushes) {
-    if (brushes.empty())
-      diagnostics_.warn("empty-entity", fmt::format("{} skipped: none of its brushes is left", entity.className()),
-                        entity.source);
-    return !brushes.empty();
-  }
-
   void addAreaPortal(Entity entity, const MapEntity& read) {
     std::vector<Brush> brushes = reader_.brushesOf(read);
     takeOriginBrushes(brushes);
-    if (!checkBrushes(entity, brushes)) return;
+    if (!builder_.checkBrushes(entity, brushes)) return;
     entity.set("portalnumber", std::to_string(++areaPortals_));
     for (Brush& brush : brushes)
       std::tie(brush.contents, brush.areaPortal) = std::pair(Contents::AreaPortal, areaPortals_);
@@ -180,10 +172,9 @@ class SourceReader {
 
   void addLadder(Entity entity, const MapEntity& read) {
     std::vector<Brush> brushes = reader_.brushesOf(read, Contents::Ladder);
-    if (!checkBrushes(entity, brushes)) return;
+    if (!builder_.checkBrushes(entity, brushes)) return;
     if (target_.laddersAreEntities) return addLadderEntity(std::move(entity), std::move(brushes));
-    Bounds bounds;
-    for (const Brush& brush : brushes) bounds.extend(brush.bounds);
+    const Bounds bounds = boundsOf(brushes);
     setComponents(entity, "mins", bounds.min(), 2);
     setComponents(entity, "maxs", bounds.max(), 2);
     entity.set("classname", "info_ladder");

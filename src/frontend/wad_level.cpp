@@ -20,12 +20,6 @@ namespace {
 
 bool isCompilerKey(const std::string& key) { return key.starts_with('_') || key.starts_with("zhlt_"); }
 
-Bounds boundsOf(const std::vector<Brush>& brushes) {
-  Bounds bounds;
-  for (const Brush& brush : brushes) bounds.extend(brush.bounds);
-  return bounds;
-}
-
 /// Quake draws the characters from 128 on in gold, and its tools let \b switch to those and back.
 std::string withGoldText(std::string_view text) {
   std::string result;
