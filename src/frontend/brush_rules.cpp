@@ -5,22 +5,22 @@
 #include "frontend/entity_keys.h"
 #include "frontend/light_keys.h"
 #include "support/text.h"
+#include "support/word_list.h"
 
 namespace mapc {
 namespace {
 
 using Purpose = TextureRole::Purpose;
 
-// Each has a space on both sides.
 constexpr std::string_view kOthersKeys =
-    " _wad _generator _comment _credits _fog _sky _skybox _skyfog _skyroom _wateralpha _slimealpha _lavaalpha "
-    "_telealpha ";
+    "_wad _generator _comment _credits _fog _sky _skybox _skyfog _skyroom _wateralpha _slimealpha _lavaalpha "
+    "_telealpha";
 constexpr std::string_view kQuakeKeys =
-    " _mirrorinside _noclipfaces _chop_order _chop _hulls _omitbrushes _nofill _litwater _splitturb _noambient"
-    " _external_map _external_map_classname _external_map_angles _external_map_angle _external_map_scale ";
+    "_mirrorinside _noclipfaces _chop_order _chop _hulls _omitbrushes _nofill _litwater _splitturb _noambient"
+    " _external_map _external_map_classname _external_map_angles _external_map_angle _external_map_scale";
 constexpr std::string_view kGoldSrcKeys =
-    " zhlt_detaillevel zhlt_chopdown zhlt_chopup zhlt_coplanarpriority zhlt_clipnodedetaillevel zhlt_noclip"
-    " zhlt_invisible zhlt_usemodel zhlt_minsmaxs zhlt_transform zhlt_hull1 zhlt_hull2 zhlt_hull3 _nofill ";
+    "zhlt_detaillevel zhlt_chopdown zhlt_chopup zhlt_coplanarpriority zhlt_clipnodedetaillevel zhlt_noclip"
+    " zhlt_invisible zhlt_usemodel zhlt_minsmaxs zhlt_transform zhlt_hull1 zhlt_hull2 zhlt_hull3 _nofill";
 
 int wholeNumber(const EntityKeys& keys, std::string_view key, int least, int fallback = 0) {
   constexpr double kGreatest = 1 << 20;
@@ -32,8 +32,8 @@ constexpr int kAnyPriority = -(1 << 20);
 }  // namespace
 
 bool isKnownKey(Family family, const std::string& key) {
-  const auto isIn = [&](std::string_view list) { return list.find(' ' + key + ' ') != std::string_view::npos; };
-  return isIn(kOthersKeys) || isIn(family == Family::Quake ? kQuakeKeys : kGoldSrcKeys) || isLightKey(family, key);
+  return listsWord(kOthersKeys, key) || listsWord(family == Family::Quake ? kQuakeKeys : kGoldSrcKeys, key) ||
+         isLightKey(family, key);
 }
 
 BrushRules::BrushRules(const Entity& entity, const Entity& worldspawn, Family family, MapFile::Format format,

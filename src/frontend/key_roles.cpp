@@ -1,66 +1,62 @@
 #include "frontend/key_roles.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 
 #include "support/text.h"
+#include "support/word_list.h"
 
 namespace mapc {
 namespace {
 
-/// `words` has a space on each side of each.
 struct Rule {
   KeyRole role;
   std::string_view words;
 };
 
-constexpr std::array kTypes{Rule{KeyRole::Name, " target_source target_destination "},
-                            Rule{KeyRole::PerhapsName, " filterclass target_name_or_class npcclass "},
-                            Rule{KeyRole::Point, " origin vecline "},
-                            Rule{KeyRole::TwoPoints, " axis "},
-                            Rule{KeyRole::Angles, " angle "},
-                            Rule{KeyRole::UpwardPitch, " angle_negative_pitch "},
-                            Rule{KeyRole::Sides, " side sidelist "},
-                            Rule{KeyRole::Node, " node_id node_dest "}};
+constexpr std::array kTypes{Rule{KeyRole::Name, "target_source target_destination"},
+                            Rule{KeyRole::PerhapsName, "filterclass target_name_or_class npcclass"},
+                            Rule{KeyRole::Point, "origin vecline"},
+                            Rule{KeyRole::TwoPoints, "axis"},
+                            Rule{KeyRole::Angles, "angle"},
+                            Rule{KeyRole::UpwardPitch, "angle_negative_pitch"},
+                            Rule{KeyRole::Sides, "side sidelist"},
+                            Rule{KeyRole::Node, "node_id node_dest"}};
 
 /// FGDs call these plain vectors and integers, or leave them out.
 constexpr std::array kFixedKeys{
-    Rule{KeyRole::Point, " origin basisorigin point0 point1 lowerleft lowerright upperleft upperright "},
-    Rule{KeyRole::Direction, " basisu basisv basisnormal "}, Rule{KeyRole::Sides, " sides sides2 "},
-    Rule{KeyRole::Node, " nodeid "}};
+    Rule{KeyRole::Point, "origin basisorigin point0 point1 lowerleft lowerright upperleft upperright"},
+    Rule{KeyRole::Direction, "basisu basisv basisnormal"}, Rule{KeyRole::Sides, "sides sides2"},
+    Rule{KeyRole::Node, "nodeid"}};
 
 /// Without the digits that end them, as in Template01.
 constexpr std::array kUsualKeys{
     Rule{KeyRole::Name,
-         " targetname parentname target altpath attach backgroundbmodel branch constraintsystem cpoint damagefilter "
+         "targetname parentname target altpath attach backgroundbmodel branch constraintsystem cpoint damagefilter "
          "entitytemplate killtarget landmark lasertarget launchtarget lightingorigin lightningend lightningstart "
          "mainsoundscapename master measurereference measuretarget nextkey slavename sourceentityname "
-         "targetreference template "},
+         "targetreference template"},
     Rule{KeyRole::PerhapsName,
-         " actor area_cap_point associatedmodel bottomtrack cameraname controlpoint enemyfilter entity filter "
+         "actor area_cap_point associatedmodel bottomtrack cameraname controlpoint enemyfilter entity filter "
          "filtername glow goalent ignoredentity ignoredname lookatname m_iszentity m_isznewtarget m_isznextscript "
          "moveto newtarget npctargetname partnername pointcamera position propname respawnroomname source spawnpoint "
-         "speakername subject targetentity targetentityname templatename toptrack train "},
-    Rule{KeyRole::Point, " attachpoint axis hingeaxis position slideaxis springaxis "},
-    Rule{KeyRole::Angles, " gibdir impulse_dir launchdirection movedir postspawndirection pushdir spraydir "},
-    Rule{KeyRole::Node, " startnode endnode targetnode "}};
+         "speakername subject targetentity targetentityname templatename toptrack train"},
+    Rule{KeyRole::Point, "attachpoint axis hingeaxis position slideaxis springaxis"},
+    Rule{KeyRole::Angles, "gibdir impulse_dir launchdirection movedir postspawndirection pushdir spraydir"},
+    Rule{KeyRole::Node, "startnode endnode targetnode"}};
 
 /// Older FGDs call their parameters plain strings.
 constexpr std::array kUsualInputs{
     Rule{KeyRole::Name,
-         " setparent settarget setdamagefilter setlightingorigin setcamera setmeasuretarget setmeasurereference "
-         "settargetreference settargetentity forcespawnatentityorigin setpartner teleporttopathnode movetopathnode "}};
+         "setparent settarget setdamagefilter setlightingorigin setcamera setmeasuretarget setmeasurereference "
+         "settargetreference settargetentity forcespawnatentityorigin setpartner teleporttopathnode movetopathnode"}};
 
 constexpr std::array<std::string_view, 5> kAimedClasses{"light_spot", "light_environment", "light_directional",
                                                         "light_dynamic", "env_sun"};
 
 KeyRole roleIn(std::span<const Rule> rules, std::string_view word) {
-  const std::string spaced = fmt::format(" {} ", word);
-  const auto found =
-      std::ranges::find_if(rules, [&](const Rule& rule) { return rule.words.find(spaced) != std::string_view::npos; });
+  const auto found = std::ranges::find_if(rules, [&](const Rule& rule) { return listsWord(rule.words, word); });
   return found == rules.end() ? KeyRole::Plain : found->role;
 }
 

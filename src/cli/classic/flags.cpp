@@ -1,8 +1,8 @@
 #include "cli/classic/flags.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "support/word_list.h"
 
 namespace mapc {
 namespace {
@@ -104,15 +104,11 @@ constexpr auto kFlags = std::to_array<ClassicFlags>({
     {"light", "bspx lightgrid", Nothing, kUnsupported},
 });
 
-bool holds(std::string_view list, std::string_view word) {
-  return fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != std::string::npos;
-}
-
 }  // namespace
 
 const ClassicFlags* findClassicFlag(const ClassicTool& tool, std::string_view name) {
   const auto* const found = std::ranges::find_if(kFlags, [&](const ClassicFlags& row) {
-    return (row.tools.empty() || holds(row.tools, tool.name)) && holds(row.names, name);
+    return (row.tools.empty() || listsWord(row.tools, tool.name)) && listsWord(row.names, name);
   });
   return found == kFlags.end() ? nullptr : &*found;
 }
