@@ -1,6 +1,7 @@
 #include "pipeline/face_origins.h"
 
 #include "geometry/bounds_tree.h"
+#include "geometry/edges.h"
 #include "support/text.h"
 
 namespace mapc {
@@ -26,10 +27,8 @@ std::vector<Candidate> sidesOf(const Level& level, size_t model) {
 }
 
 bool holds(const Side& side, const Vec3& point) {
-  for (size_t edge = 0; edge < side.winding.size(); ++edge) {
-    if (edgePlane(side.winding, edge, side.plane.normal).distanceTo(point) > kSlack) return false;
-  }
-  return std::abs(side.plane.distanceTo(point)) <= kSlack;
+  return distanceBeyondEdges(side.winding, side.plane.normal, point) <= kSlack &&
+         std::abs(side.plane.distanceTo(point)) <= kSlack;
 }
 
 /// Greater for the likelier of sides in one place; 0 for one that the face cannot be from.

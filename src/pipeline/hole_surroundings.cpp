@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/edges.h"
 #include "geometry/tolerances.h"
 
 namespace mapc {
@@ -50,10 +51,7 @@ bool pierces(const Probe& probe, const Side& side) {
   const double distance = side.plane.distanceTo(probe.point);
   if (std::abs(distance) >= kTerrainReach * std::abs(slope)) return false;
   const Vec3 hit = probe.point - distance / slope * probe.way;
-  for (size_t edge = 0; edge < side.winding.size(); ++edge) {
-    if (edgePlane(side.winding, edge, side.plane.normal).distanceTo(hit) > 0) return false;
-  }
-  return true;
+  return distanceBeyondEdges(side.winding, side.plane.normal, hit) <= 0;
 }
 
 bool seals(const Brush& brush) { return !brush.isDetail() && hasAny(brush.contents, Contents::Solid); }

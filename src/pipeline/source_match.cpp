@@ -6,6 +6,7 @@
 #include <map>
 
 #include "collision/collision.h"
+#include "geometry/edges.h"
 #include "geometry/tolerances.h"
 #include "pipeline/brush_prints.h"
 #include "support/text.h"
@@ -15,13 +16,6 @@ namespace mapc {
 namespace {
 
 constexpr const char* kNeedsGeometry = "needs-full-build";
-
-bool holds(const Winding& winding, const Vec3& normal, const Vec3& point) {
-  for (size_t i = 0; i < winding.size(); ++i) {
-    if (edgePlane(winding, i, normal).distanceTo(point) >= 0) return false;
-  }
-  return true;
-}
 
 class BrushMatcher {
  public:
@@ -119,7 +113,8 @@ class BrushMatcher {
       if (face.smoothingGroups == side.smoothingGroups) {
         if (hasId) return true;
       } else {
-        isAnyDifferent |= hasId || holds(world_.windingOf(face), side.plane.normal, centre(side.winding));
+        isAnyDifferent |=
+            hasId || distanceBeyondEdges(world_.windingOf(face), side.plane.normal, centre(side.winding)) < 0;
       }
     }
     return !isAnyDifferent;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "geometry/bounds_tree.h"
+#include "geometry/edges.h"
 #include "geometry/tolerances.h"
 #include "support/disjoint_sets.h"
 #include "support/indices.h"
@@ -13,12 +14,8 @@ namespace {
 
 /// Whether a point is in a pane, and clear of its edges, which may be those of a wall.
 bool holds(const Portal& pane, const Vec3& point) {
-  const Winding& winding = pane.winding;
-  const Vec3 normal = areaVector(winding).normalized();
-  for (size_t edge = 0; edge < winding.size(); ++edge) {
-    if (edgePlane(winding, edge, normal).distanceTo(point) > -kContactDistance) return false;
-  }
-  return std::abs(pane.plane.distanceTo(point)) < kOnPlane;
+  return distanceBeyondEdges(pane.winding, areaVector(pane.winding).normalized(), point) <= -kContactDistance &&
+         std::abs(pane.plane.distanceTo(point)) < kOnPlane;
 }
 
 void measure(Opening& opening) {

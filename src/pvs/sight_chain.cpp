@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "geometry/edges.h"
 #include "support/hash.h"
 #include "support/indices.h"
 #include "world/tree.h"
@@ -151,11 +152,7 @@ class ChainFinder {
     if (start > kSlack || end < -kSlack || end <= start) return false;
     const Vec3 crossing = from + (to - from) * (start / (start - end));
     const Winding& winding = graph_.portals[exit.portal].winding;
-    const Vec3 normal = areaVector(winding).normalized();
-    for (size_t edge = 0; edge < winding.size(); ++edge) {
-      if (edgePlane(winding, edge, normal).distanceTo(crossing) > kSlack) return false;
-    }
-    return true;
+    return distanceBeyondEdges(winding, areaVector(winding).normalized(), crossing) <= kSlack;
   }
 
   [[nodiscard]] std::optional<SightChain> lineBetween(const Winding& first, const Winding& last, uint64_t key) const {
