@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "assets/vmt.h"
+#include "inspect/image_files.h"
 #include "support/text.h"
 #include "world/patched_names.h"
 #include "world/texels.h"
@@ -13,14 +14,6 @@ namespace mapc {
 namespace {
 
 using Pixel = std::array<uint8_t, 4>;
-
-Pixel pixelOf(const Rgb& displayed, uint8_t alpha = 255) {
-  // Unlike clamp, these also bring the NaN of a damaged map into range.
-  const auto byte = [](float c) {
-    return static_cast<uint8_t>(std::lround(255 * std::fmin(std::fmax(c, 0.0F), 1.0F)));
-  };
-  return {byte(displayed[0]), byte(displayed[1]), byte(displayed[2]), alpha};
-}
 
 MaterialPictures plain(const Rgb& reflectivity) {
   // A compiler that did not find a material stores black.

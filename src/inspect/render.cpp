@@ -1,12 +1,11 @@
 #include "inspect/render.h"
 
-#include <stb_image_write.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "geometry/angles.h"
 #include "inspect/drawn_faces.h"
+#include "inspect/image_files.h"
 #include "inspect/mipmaps.h"
 
 namespace mapc {
@@ -148,14 +147,6 @@ Image render(const World& world, const View& view, Runner& runner, std::span<con
   return image;
 }
 
-std::string encodePng(const Image& image) {
-  std::string png;
-  const auto append = [](void* bytes, void* data, int size) {
-    static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_png_to_func(append, &png, image.width, image.height, 3, image.rgb.data(), 0) == 0)
-    throw std::bad_alloc();
-  return png;
-}
+std::string encodePng(const Image& image) { return pngOf(image.width, image.height, 3, image.rgb.data()); }
 
 }  // namespace mapc

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "inspect/export/axes.h"
-#include "inspect/export/image_files.h"
+#include "inspect/image_files.h"
 
 namespace mapc {
 namespace {
@@ -16,8 +16,6 @@ constexpr double kClippedShare = 0.001;
 /// but none that the older games can show.
 constexpr float kNeverClipped = 4.6F;
 
-uint8_t byteOf(float share) { return static_cast<uint8_t>(std::lround(255 * std::fmin(std::fmax(share, 0.0F), 1.0F))); }
-Pixel pixelOf(const Rgb& shares) { return {byteOf(shares[0]), byteOf(shares[1]), byteOf(shares[2]), 255}; }
 float srgbOf(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }

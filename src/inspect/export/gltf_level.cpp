@@ -6,7 +6,7 @@
 
 #include "assets/shadow_pictures.h"
 #include "inspect/export/axes.h"
-#include "inspect/export/image_files.h"
+#include "inspect/image_files.h"
 
 namespace mapc {
 namespace {

@@ -58,10 +58,9 @@ void addTree(const Tree& tree, PageData& data) {
 void findLeaves(const Tree& tree, TreeRef from, const Bounds& box, std::vector<int>& found) {
   if (from.isLeaf()) return found.push_back(from.index());
   const Tree::Node& node = tree.nodes[from.index()];
-  const double distance = node.plane.distanceTo(box.center());
-  const double reach = node.plane.normal.cwiseAbs().dot(box.sizes()) / 2;
-  if (distance >= -reach) findLeaves(tree, node.children[kFront], box, found);
-  if (distance <= reach) findLeaves(tree, node.children[kBack], box, found);
+  const auto [least, greatest] = node.plane.distancesTo(box);
+  if (greatest >= 0) findLeaves(tree, node.children[kFront], box, found);
+  if (least <= 0) findLeaves(tree, node.children[kBack], box, found);
 }
 
 struct Members {
