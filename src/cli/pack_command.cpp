@@ -7,11 +7,12 @@
 #include "lumps/prop_lumps.h"
 #include "packing/disk_files.h"
 #include "packing/packing.h"
+#include "pipeline/game_content.h"
 #include "pipeline/pack_stage.h"
-#include "pipeline/parse_stage.h"
 #include "support/files.h"
 #include "support/printable.h"
 #include "support/text.h"
+#include "world/format.h"
 
 namespace mapc {
 namespace {
@@ -54,16 +55,11 @@ void show(const Diagnostics& diagnostics) {
     fmt::print(diagnostic.severity == Severity::Note ? stdout : stderr, "{}\n", describe(diagnostic));
 }
 
-bool suits(const Target& target, const World& world) {
-  return target.family == world.family && target.bspVersion == world.version &&
-         target.lumpVersionFirst == world.lumpVersionFirst;
-}
-
 const Target& targetOf(const CommandLine& line, const Game& game, const World& world) {
   const std::optional<std::string> name = line.text("target");
   const Target* named = name ? findTarget(*name) : findTargetOfApp(game.appId);
   if (name && named == nullptr) throw UsageError(fmt::format("there is no target '{}'", *name));
-  if (named != nullptr && suits(*named, world)) return *named;
+  if (named != nullptr && hasFormatOf(world, *named)) return *named;
   if (named != nullptr) {
     throw MapError("other-target", fmt::format("the BSP was built for another game than {}", named->name),
                    {line.file().string()});
@@ -71,7 +67,7 @@ const Target& targetOf(const CommandLine& line, const Game& game, const World& w
   // Each game's compiler writes its own version of the static props.
   const auto props = std::ranges::find(world.gameLumps, kStaticPropsId, &World::GameLump::id);
   const auto likeness = [&](const Target& target) {
-    return std::pair(suits(target, world),
+    return std::pair(hasFormatOf(world, target),
                      props != world.gameLumps.end() && props->version == target.staticPropVersion);
   };
   return *std::ranges::max_element(allTargets(), {}, likeness);

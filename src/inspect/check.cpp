@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inspect/rules/rules.h"
+#include "world/format.h"
 
 namespace mapc {
 namespace {
@@ -35,9 +36,7 @@ constexpr std::array kTopics{
 }  // namespace
 
 const Target& usualTargetOf(const World& world) {
-  return *std::ranges::find_if(allTargets(), [&](const Target& target) {
-    return target.bspVersion == world.version && target.lumpVersionFirst == world.lumpVersionFirst;
-  });
+  return *std::ranges::find_if(allTargets(), [&](const Target& target) { return hasFormatOf(world, target); });
 }
 
 std::vector<Diagnostic> checkBsp(std::string_view bytes, const World& world, const Target* target) {

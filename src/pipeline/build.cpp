@@ -8,6 +8,7 @@
 #include "frontend/light_styles.h"
 #include "lumps/bsp.h"
 #include "lumps/editor_files.h"
+#include "pipeline/compiled_map.h"
 #include "pipeline/fitting_match.h"
 #include "pipeline/geometry_stages.h"
 #include "pipeline/light_match.h"
@@ -26,6 +27,7 @@
 #include "support/drafts.h"
 #include "support/files.h"
 #include "surfaces/fittings.h"
+#include "world/format.h"
 
 namespace mapc {
 namespace {
@@ -87,7 +89,7 @@ World readExisting(Job& job) {
   if (!fs::exists(job.options.output)) throw refuse("there is no BSP to update");
   World world = readBsp(readFile(file), file);
   job.followVersion(world.version);
-  if (world.version != job.target().bspVersion || world.lumpVersionFirst != job.target().lumpVersionFirst) {
+  if (!hasFormatOf(world, job.target())) {
     throw MapError(
         "other-target",
         fmt::format("the BSP was built for another game than {}; name that with --target", job.target().name), {file});

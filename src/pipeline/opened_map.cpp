@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "lumps/bsp.h"
-#include "pipeline/parse_stage.h"
+#include "pipeline/compiled_map.h"
 #include "support/files.h"
 
 namespace mapc {

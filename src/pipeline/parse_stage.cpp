@@ -5,7 +5,6 @@
 #include "frontend/disk_paths.h"
 #include "frontend/family_clues.h"
 #include "frontend/instances.h"
-#include "frontend/light_styles.h"
 #include "frontend/manifest.h"
 #include "frontend/map_syntax.h"
 #include "frontend/material_patches.h"
@@ -14,25 +13,13 @@
 #include "frontend/source_level.h"
 #include "frontend/vmf.h"
 #include "frontend/wad_level.h"
-#include "lumps/bsp.h"
+#include "pipeline/game_content.h"
 #include "support/files.h"
-#include "support/text.h"
-#include "world/texels.h"
 
 namespace mapc {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Without a game, a Quake or GoldSrc map is taken to be in its maps folder.
-fs::path wadGameFolderOf(const BuildOptions& options) {
-  return options.game.value_or(fs::absolute(options.source).parent_path() / "..");
-}
-
-void loadSourceGame(Job& job) {
-  if (const std::optional<fs::path> folder = gameFolderFor(job.options))
-    job.game = loadGame(*folder, job.diagnostics());
-}
 
 /// $VPROJECT is set once and forgotten.
 void warnOfOtherGame(const std::optional<fs::path>& chosen, Job& job) {
@@ -48,7 +35,7 @@ void warnOfOtherGame(const std::optional<fs::path>& chosen, Job& job) {
 
 void setUpSource(Job& job) {
   const std::optional<fs::path> folder = gameFolderFor(job.options);
-  loadSourceGame(job);
+  loadContent(Family::Source, job);
   const int app = job.game.knownApp().value_or(job.game.appId);
   const Target* target = job.options.target != nullptr ? job.options.target : findTargetOfApp(app);
   std::string reason = job.options.target != nullptr ? "as asked" : fmt::format("for Steam app {}", app);
@@ -86,8 +73,7 @@ Level readWithWads(MapFile map, Job& job) {
   const BuildOptions& options = job.options;
   if (options.game && !fs::is_directory(*options.game))
     throw MapError("no-game", "there is no such game folder", {options.game->string()});
-  const WadSet wads = findWads(map.worldspawn(), {options.source, options.wadFolders, options.game, options.mapName()},
-                               job.diagnostics());
+  const WadSet wads = wadsOf(map.worldspawn(), job);
   if (options.target != nullptr) {
     job.setTarget(*options.target, "as asked");
   } else if (const std::optional<FamilyGuess> guess = guessFamily(map, wads)) {
@@ -97,66 +83,12 @@ Level readWithWads(MapFile map, Job& job) {
     throw MapError("no-target", "nothing says which game the map is for; give --target quake or --target goldsrc",
                    {map.name});
   }
-  job.game.content.addFolder(wadGameFolderOf(options));
+  loadContent(job.target().family, job);
   TextureShelf shelf(wads, options.embedding, job.target(), job.diagnostics());
   return readWadLevel(std::move(map), shelf, job.target(), job.diagnostics());
 }
 
 }  // namespace
-
-std::optional<fs::path> gameFolderFor(const BuildOptions& options) {
-  if (options.game) return options.game;
-  for (const char* variable : {"VPROJECT", "VProject"}) {
-    const char* folder = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-    if (folder != nullptr && fs::is_directory(folder)) return folder;
-  }
-  return findGameFolder(fs::absolute(options.source).parent_path());
-}
-
-void fetchPictures(World& world, Job& job) {
-  const BuildOptions& options = job.options;
-  const WadSet wads = findWads(
-      world.entities.front(), {options.source, options.wadFolders, options.game, options.mapName()}, job.diagnostics());
-  TextureShelf shelf(wads, options.embedding, job.target(), job.diagnostics());
-  for (Texture& texture : world.textures) {
-    if (texture.palette.empty()) texture.palette = wads.palette;
-    if (hasPixels(texture) || texture.name.empty()) continue;
-    const Texture found = shelf.fetch(lowerCase(texture.name), {options.source.string()}, false);
-    if (!found.isStandIn && found.width == texture.width && found.height == texture.height)
-      std::tie(texture.mips, texture.palette) = std::tie(found.mips, found.palette);
-  }
-  shelf.reportMissing();
-}
-
-World openCompiledMap(Job& job) {
-  const BuildOptions& options = job.options;
-  const std::string file = options.source.string();
-  World world = readBsp(readFile(file), file);
-  if (world.entities.empty()) throw MapError("damaged-file", "the map has no entities", {file});
-  for (Entity& entity : world.entities) entity.source = {file, 0, parseInteger(entity.value("hammerid")).value_or(-1)};
-  world.family == Family::Source ? loadSourceGame(job) : job.game.content.addFolder(wadGameFolderOf(options));
-  const auto fits = [&](const Target* target) {
-    return target != nullptr && target->bspVersion == world.version &&
-           target->lumpVersionFirst == world.lumpVersionFirst;
-  };
-  const Target* target = options.target;
-  if (target != nullptr && !fits(target)) target = findTarget(target->roomier);
-  if (options.target == nullptr) target = findTargetOfApp(job.game.knownApp().value_or(0));
-  for (size_t i = 0; i < allTargets().size() && options.target == nullptr && !fits(target); ++i)
-    target = &allTargets()[i];
-  if (!fits(target)) throw MapError("other-target", "the BSP's version is not that of the target, or of any", {file});
-  job.setTarget(*target, options.target != nullptr ? "as asked" : "by the BSP's version (--target sets another)");
-  if (!options.redo.light) return world;
-
-  assignLightStyles(world.entities, std::vector(world.entities), *target, job.diagnostics());
-  if (world.family == Family::Source) return world;
-  // These hold more of the old light.
-  std::erase_if(world.namedLumps, [](const auto& lump) { return lump.first.find("LIGHT") != std::string::npos; });
-  if (world.namedLumps.contains("DECOUPLED_LM") || world.namedLumps.contains("LMSHIFT"))
-    throw MapError("needs-full-build", "the BSP's lightmaps have sizes of their own, which mapc does not bake", {file});
-  fetchPictures(world, job);
-  return world;
-}
 
 Level parseLevel(Job& job) {
   const Target* asked = job.options.target;
