@@ -6,15 +6,12 @@
 #include "lumps/pakfile.h"
 #include "lumps/prop_light_files.h"
 #include "lumps/vbsp.h"
+#include "pipeline/short_list.h"
 #include "support/files.h"
 #include "world/patched_names.h"
 
 namespace mapc {
 namespace {
-
-std::string listOf(const std::vector<std::string>& names) {
-  return fmt::format("{}{}", names.front(), names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
-}
 
 std::vector<PakEntry> filesOf(const std::filesystem::path& map, Diagnostics& diagnostics) {
   try {
@@ -83,12 +80,13 @@ void keepAddedFiles(World& world, const std::filesystem::path& oldMap, Job& job)
   if (!kept.empty()) {
     world.pakfile = writePakEntries(files);
     job.diagnostics().note("kept-files",
-                           fmt::format("kept from the old BSP, which --clean would not: {}", listOf(kept)));
+                           fmt::format("kept from the old BSP, which --clean would not: {}", shortListOf(kept, 1)));
   }
   if (!dropped.empty()) {
-    job.diagnostics().warn("dropped-files",
-                           fmt::format("packed or baked into the old BSP, and not in the new: {}", listOf(dropped)),
-                           {oldMap.string()});
+    job.diagnostics().warn(
+        "dropped-files",
+        fmt::format("packed or baked into the old BSP, and not in the new: {}", shortListOf(dropped, 1)),
+        {oldMap.string()});
   }
 }
 

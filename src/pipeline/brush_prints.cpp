@@ -91,7 +91,7 @@ PrintedParts printedParts(const Level& level, int index) {
   for (const Brush& brush : model.brushes.of(level.brushes))
     parts.push_back({hashOf(brush, level), {level.sourceOf(brush), brush.bounds.center()}});
   for (const Entity& entity : std::span(level.entities).first(index == 0 ? level.entities.size() : 0)) {
-    const bool shapesVis = entity.is("info_overview_point") || entity.is("info_portal") || entity.is("info_leaf");
+    const bool shapesVis = forcesSight(entity);
     if (!shapesVis && entity.number("_noambient").value_or(0) == 0) continue;
     Print print;
     shapesVis ? print.add(entity) : print.add(entity.className());
@@ -102,6 +102,10 @@ PrintedParts printedParts(const Level& level, int index) {
 }
 
 }  // namespace
+
+bool forcesSight(const Entity& entity) {
+  return entity.is("info_overview_point") || entity.is("info_portal") || entity.is("info_leaf");
+}
 
 std::vector<std::vector<World::BrushPrint>> printsOf(const Level& level) {
   std::vector<std::vector<World::BrushPrint>> prints(level.models.size());

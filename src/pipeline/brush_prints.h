@@ -23,6 +23,9 @@ struct Difference {
 /// Compares a model of the level with one of the world.
 using Comparison = std::function<Difference(int model, int stored)>;
 
+/// Whether it adds to what vis finds, so that all its keys go into a print.
+bool forcesSight(const Entity& entity);
+
 /// Per model, a print of each brush, and of whatever else only a whole build can change.
 std::vector<std::vector<World::BrushPrint>> printsOf(const Level& level);
 

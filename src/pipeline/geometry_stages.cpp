@@ -8,6 +8,7 @@
 #include "lumps/vbsp.h"
 #include "pipeline/brush_prints.h"
 #include "pipeline/leak_report.h"
+#include "pipeline/usage.h"
 #include "pipeline/world_tree.h"
 #include "support/files.h"
 #include "support/input_limits.h"
@@ -39,9 +40,7 @@ void reportTextureFlaws(const Level& level, const std::vector<ModelPolygons>& po
 /// A little over the limit, the finished geometry says what takes the most. Far over, it is not worth the wait.
 void checkBrushCount(const Level& level, const Target& target) {
   if (countOf(level.brushes) / 2 <= target.limits.brushes) return;
-  throw MapError("limit",
-                 fmt::format("the map has {} brushes, and {} loads at most {}", level.brushes.size(), target.name,
-                             target.limits.brushes),
+  throw MapError("limit", wordsForExcess({"brushes", countOf(level.brushes), target.limits.brushes}, target),
                  {level.file});
 }
 

@@ -7,6 +7,7 @@
 #include "csg/csg.h"
 #include "lumps/editor_files.h"
 #include "pipeline/hole_surroundings.h"
+#include "pipeline/short_list.h"
 #include "portals/holes.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -18,6 +19,7 @@ namespace fs = std::filesystem;
 
 /// More would only litter the folder.
 constexpr int kMostTrails = 20;
+constexpr size_t kMostListed = 6;
 /// A broader hole does not fit in an editor's view.
 constexpr double kLargeHole = 512;
 
@@ -64,12 +66,6 @@ std::string labelOf(const SourceRef& brush, const Level& level) {
   return brush.file == level.file ? label : fmt::format("{} of {}", label, fs::path(brush.file).filename().string());
 }
 
-std::string listOf(std::span<const std::string> items) {
-  constexpr size_t kMost = 6;
-  if (items.size() <= kMost) return fmt::format("{}", fmt::join(items, ", "));
-  return fmt::format("{} and {} more", fmt::join(items.first(kMost), ", "), items.size() - kMost);
-}
-
 /// To a tenth of a unit, which is as narrow as a leak gets.
 double tidied(double length) { return std::round(length * 10) / 10; }
 
@@ -101,10 +97,10 @@ void reportHole(const Hole& hole, int number, const Level& level, Job& job) {
   if (breadth > kLargeHole) message += extentOf(hole.opening);
   std::vector<std::string> labels;
   for (const SourceRef& brush : rim) labels.push_back(labelOf(brush, level));
-  if (!labels.empty()) message += fmt::format("; the brushes round it: {}", listOf(labels));
+  if (!labels.empty()) message += fmt::format("; the brushes round it: {}", shortListOf(labels, kMostListed));
   labels.clear();
   for (const FalseSeal& seal : seals) labels.push_back(fmt::format("{} {}", seal.kind, labelOf(seal.source, level)));
-  if (!labels.empty()) message += fmt::format("; what covers it does not seal: {}", listOf(labels));
+  if (!labels.empty()) message += fmt::format("; what covers it does not seal: {}", shortListOf(labels, kMostListed));
   if (hole.hidesOnlyThat)
     message += fmt::format("; only one {} is behind it, which may just be misplaced", hole.leak.occupant->className);
   if (number <= kMostTrails) {

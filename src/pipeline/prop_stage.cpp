@@ -9,6 +9,7 @@
 #include "lumps/prop_lumps.h"
 #include "pipeline/baked_prop_light.h"
 #include "pipeline/former_props.h"
+#include "pipeline/usage.h"
 #include "surfaces/detail_scatter.h"
 #include "surfaces/prop_leaves.h"
 
@@ -19,9 +20,7 @@ void checkCounts(const std::vector<StaticProp>& props, const Level& level, const
   int leaves = 0;
   for (const StaticProp& prop : props) leaves += countOf(prop.leaves);
   if (countOf(props) > target.limits.staticProps) {
-    throw MapError("limit",
-                   fmt::format("the map has {} static props, and {} loads at most {}", props.size(), target.name,
-                               target.limits.staticProps),
+    throw MapError("limit", wordsForExcess({"static props", countOf(props), target.limits.staticProps}, target),
                    {level.file});
   }
   if (leaves <= kMostPropLeaves) return;

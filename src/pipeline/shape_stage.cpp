@@ -5,6 +5,7 @@
 
 #include "lumps/bsp.h"
 #include "lumps/world_check.h"
+#include "pipeline/brush_prints.h"
 #include "pipeline/geometry_stages.h"
 #include "pipeline/leak_report.h"
 #include "pipeline/prop_stage.h"
@@ -19,7 +20,7 @@ namespace {
 /// The part of an entity that shapes the geometry, if any does.
 std::optional<Entity> shapingPartOf(const Entity& entity) {
   // These go into the prints by which a partial rebuild knows that vis is still right.
-  if (entity.is("info_overview_point") || entity.is("info_portal") || entity.is("info_leaf")) return entity;
+  if (forcesSight(entity)) return entity;
   std::vector<std::string_view> keys{"classname", "_noambient"};
   if (entity.brushModel() || entity.is("sky_camera")) {
     keys.insert(keys.end(), {"model", "origin"});

@@ -168,13 +168,15 @@ std::vector<Usage> usagesOf(const World& world, const Target& target) {
   return usages;
 }
 
+std::string wordsForExcess(const Usage& usage, const Target& target) {
+  return fmt::format("the map has {} {}, and {} loads at most {}", usage.count, usage.what, target.name, usage.limit);
+}
+
 std::vector<Diagnostic> passedLimits(const World& world, const Target& target, const std::string& file) {
   std::vector<Diagnostic> errors;
   for (const Counted& counted : countsOf(world, target.limits)) {
     if (!isPassed(counted)) continue;
-    const auto& [what, count, limit] = counted.usage;
-    const std::string message =
-        fmt::format("the map has {} {}, and {} loads at most {}", count, what, target.name, limit);
+    const std::string message = wordsForExcess(counted.usage, target);
     Diagnostic& error = errors.emplace_back(Diagnostic{Severity::Error, "limit", message, {file}});
     if (counted.blame <= Blame::ClipNodes) {
       blameModel(world, counted.blame, error);

@@ -12,6 +12,9 @@ void checkLimits(World& world, Job& job);
 /// How much the world has of each thing that the target limits.
 std::vector<Usage> usagesOf(const World& world, const Target& target);
 
+/// Of a count that is over its limit.
+std::string wordsForExcess(const Usage& usage, const Target& target);
+
 /// An error for each of the target's limits that the world passes.
 std::vector<Diagnostic> passedLimits(const World& world, const Target& target, const std::string& file);
 

@@ -26,23 +26,22 @@ std::optional<fs::path> installedCopyOf(const BuildOptions& options) {
   return copy;
 }
 
-/// Those of the light that was just baked, or else those that go with a BSP that was read from elsewhere.
+/// Those of the light that was just baked, or else those that go with the BSP that was read.
 std::optional<std::string> coloursOf(const World& world, const BuildOptions& options) {
-  if (!options.hasNoSource() || options.redo.light) return writeLit(world);
-  const fs::path file = fs::path(options.source).replace_extension(".lit");
+  if (!options.redo.any() || options.redo.light) return writeLit(world);
+  const fs::path file =
+      options.hasNoSource() ? fs::path(options.source).replace_extension(".lit") : options.besideOutput(".lit");
   return fs::exists(file) ? std::optional(readFile(file)) : std::nullopt;
 }
 
-void install(std::string_view bsp, const fs::path& copy, Job& job) {
+void install(std::string_view bsp, const std::optional<std::string>& colours, const fs::path& copy, Job& job) {
   std::error_code absent;
-  const fs::path colours = job.options.besideOutput(".lit");
-  const fs::path copyOfColours = copy.parent_path() / colours.filename();
-  const bool isQuake = job.target().family == Family::Quake;
-  const std::string lit = isQuake && fs::exists(colours) ? readFile(colours) : "";
-  Files files{{copy, bsp}};
-  if (!lit.empty()) files.emplace(files.begin(), copyOfColours, lit);
+  const fs::path copyOfColours = copy.parent_path() / job.options.besideOutput(".lit").filename();
+  Files files;
+  if (colours) files.emplace_back(copyOfColours, *colours);
+  files.emplace_back(copy, bsp);
   writeFilesAtomically(files);
-  if (isQuake && lit.empty()) fs::remove(copyOfColours, absent);
+  if (job.target().family == Family::Quake && !colours) fs::remove(copyOfColours, absent);
   job.diagnostics().note("installed", fmt::format("copied to {}", copy.string()));
 }
 
@@ -67,10 +66,11 @@ void writeMap(World& world, const std::optional<Portals>& portals, Job& job) {
   if (copy && world.family == Family::Source) keepAddedFiles(world, *copy, job);
   const std::string bytes = writeBsp(world, &job.runner);
   const bool ownsColours = world.family == Family::Quake && (isWhole || options.redo.light || options.hasNoSource());
-  const std::optional<std::string> colours = ownsColours ? coloursOf(world, options) : std::nullopt;
+  const std::optional<std::string> colours =
+      ownsColours || (copy && world.family == Family::Quake) ? coloursOf(world, options) : std::nullopt;
   Files files;
   if (portals) files.emplace_back(options.besideOutput(".prt"), portals->file);
-  if (colours) files.emplace_back(options.besideOutput(".lit"), *colours);
+  if (ownsColours && colours) files.emplace_back(options.besideOutput(".lit"), *colours);
   files.emplace_back(options.output, bytes);
   writeFilesAtomically(files);
   job.report.wroteMap = true;
@@ -80,7 +80,7 @@ void writeMap(World& world, const std::optional<Portals>& portals, Job& job) {
   if (isWhole && !portals) fs::remove(options.besideOutput(".prt"), ignored);
   if (isWhole && portals && !job.report.leaks) removeLeakFiles(job);
   if (ownsColours && !colours) fs::remove(options.besideOutput(".lit"), ignored);
-  if (copy) install(bytes, *copy, job);
+  if (copy) install(bytes, colours, *copy, job);
   job.finish(Stage::Write);
 }
 
