@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "catch.h"
+#include "leaves.h"
 #include "lumps/pakfile.h"
 #include "support/text.h"
 #include "workshop.h"
@@ -9,17 +10,9 @@
 namespace mapc::test {
 namespace {
 
-const World::Leaf& leafAt(const World& world, const Vec3& point) {
-  return world.leaves[world.treeOf(world.models[0]).leafAt(point)];
-}
-
 std::string materialAt(const World& world, const Vec3& point, const Vec3& normal) {
   const std::vector<int> faces = facesAt(world, point, normal);
   return faces.empty() ? "" : world.textures[world.texinfos[world.faces[faces[0]].texinfo].texture].name;
-}
-
-bool sees(const World& world, const Vec3& from, const Vec3& to) {
-  return testBit(world.visibility.pvs[leafAt(world, from).cluster], leafAt(world, to).cluster);
 }
 
 /// A wall across the room at x = 100, with a door from y = -32 to 32 and z = 0 to 96.

@@ -1,258 +1,14 @@
-// What the tool textures, compiler entities and keys of Quake and GoldSrc make of a brush.
+// What the compiler entities and keys of Quake and GoldSrc make of a brush.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "catch.h"
-#include "workshop.h"
+#include "cube_shop.h"
 
 namespace mapc::test {
-namespace {
-
-using C = Contents;
-
-/// Every test brush is this cube, in the air.
-const Bounds kCube(Vec3(0, 0, 96), Vec3(64, 64, 160));
-const Vec3 kMiddle = kCube.center();
-constexpr double kSideArea = 64 * 64;
-
-Solid cube(const std::string& texture, std::vector<std::string> sides = {}) {
-  Solid solid = Solid::box(kCube.min(), kCube.max(), texture);
-  solid.sideMaterials = std::move(sides);
-  return solid;
-}
-
-/// Builds without light.
-struct Shop : Workshop {
-  explicit Shop(std::string_view target) : Workshop(target) {
-    options.stopAfter = Stage::Pvs;
-    addTextures({"red", "blue"});
-  }
-
-  [[nodiscard]] World with(const std::string& className, const std::vector<Solid>& solids, const Keys& keys = {},
-                           MapText map = plainRoom()) const {
-    map.addBrushEntity(className, solids, keys);
-    CHECK(!hasDiagnostic(attempt(map), "unknown-key"));
-    return build(map);
-  }
-};
-
-std::string hullsAt(const World& world, const Vec3& point, int model = 0) {
-  std::string hulls;
-  for (int hull = 1; hull <= (world.family == Family::Quake ? 2 : 3); ++hull) {
-    if (isSolidInHull(world, hull, point, model)) hulls += std::to_string(hull);
-  }
-  return hulls;
-}
-
-/// How many of the cube's sides are drawn, from outside and inside.
-double sidesDrawn(const World& world) {
-  double sum = 0;
-  for (const World::Face& face : world.faces)
-    sum += grown(kCube, 1).contains(boundsOf(world.windingOf(face))) ? face.area : 0;
-  return sum / kSideArea;
-}
-
-int clusterAt(const World& world, const Vec3& point) {
-  return world.leaves[world.treeOf(world.models.front()).leafAt(point)].cluster;
-}
-
-bool sees(const World& world, const Vec3& from, const Vec3& to) {
-  return testBit(world.visibility.pvs[clusterAt(world, from)], clusterAt(world, to));
-}
-
-/// Two rooms, west and east, and between them a wall of this texture from x = -16 to 16.
-MapText twoRooms(const std::string& className, const std::string& texture, const Keys& keys = {}) {
-  MapText map = plainRoom();
-  map.addEntity("info_null", {200, 0, 64});
-  map.addBrushEntity(className, {Solid::box({-16, -256, 0}, {16, 256, 256}, texture)}, keys);
-  return map;
-}
-const Vec3 kWest(-128, 8, 64);
-const Vec3 kEast(128, 8, 64);
-
-struct TextureCase {
-  Solid solid;
-  Contents contents;
-  const char* hulls;
-  double sides;
-};
-
-void checkTextures(const char* target, const std::vector<TextureCase>& cases) {
-  const Shop shop(target);
-  for (const auto& [solid, contents, hulls, sides] : cases) {
-    CAPTURE(solid.material, solid.sideMaterials);
-    const World world = shop.with("func_group", {solid});
-    CHECK(leafContentsAt(world, kMiddle) == contents);
-    CHECK(hullsAt(world, kMiddle) == hulls);
-    CHECK(sidesDrawn(world) == sides);
-  }
-}
-
-const World::Face& topFace(const World& world) {
-  return world.faces[facesAt(world, {31, 33, 160}, Vec3::UnitZ()).at(0)];
-}
-
-}  // namespace
-
-TEST_CASE("Quake's textures say what a brush is") {
-  checkTextures("quake", {
-                             {cube("red"), C::Solid, "12", 6},
-                             {cube("*water1"), C::Water, "", 12},
-                             {cube("*TELEPORT"), C::Water, "", 12},
-                             {cube("*slime0"), C::Slime, "", 12},
-                             {cube("*lava1"), C::Lava, "", 12},
-                             {cube("*waterskip"), C::Water, "", 0},
-                             {cube("*slimeskip"), C::Slime, "", 0},
-                             {cube("*lavaskip", {"*lava1"}), C::Lava, "", 2},
-                             {cube("SKY4"), C::Sky, "12", 6},
-                             {cube("clip"), C::Empty, "12", 0},
-                             {cube("clipper"), C::Solid, "12", 6},
-                             {cube("skip"), C::Solid, "12", 0},
-                             {cube("null", {"red"}), C::Solid, "12", 1},
-                             {cube("bevel"), C::Solid, "12", 0},
-                             {cube("hintskip", {"hint"}), C::Empty, "", 0},
-                             {cube("trigger"), C::Solid, "12", 6},
-                             {cube("{grate"), C::Solid, "12", 6},
-                         });
-}
-
-TEST_CASE("GoldSrc's textures say what a brush is") {
-  checkTextures("goldsrc", {
-                               {cube("red"), C::Solid, "123", 6},
-                               {cube("!water"), C::Water, "", 12},
-                               {cube("NULL", {"", "!lava1"}), C::Lava, "", 2},
-                               {cube("!slime"), C::Slime, "", 12},
-                               {cube("!cur_0"), C::Water | C::CurrentEast, "", 12},
-                               {cube("!cur_90"), C::Water | C::CurrentNorth, "", 12},
-                               {cube("!cur_180"), C::Water | C::CurrentWest, "", 12},
-                               {cube("!cur_270"), C::Water | C::CurrentSouth, "", 12},
-                               {cube("!cur_up"), C::Water | C::CurrentUp, "", 12},
-                               {cube("!cur_dwn"), C::Water | C::CurrentDown, "", 12},
-                               {cube("sky"), C::Sky, "123", 6},
-                               {cube("NULL", {"", "env_sky"}), C::Sky, "123", 1},
-                               {cube("red", {"sky"}), C::Solid, "123", 6},
-                               {cube("NULL"), C::Solid, "123", 0},
-                               {cube("AAATRIGGER"), C::Solid, "123", 0},
-                               {cube("red", {"NOCLIP"}), C::Solid, "", 5},
-                               {cube("BEVEL"), C::Solid, "123", 0},
-                               {cube("CLIP"), C::Empty, "123", 0},
-                               {cube("red", {"", "CLIP"}), C::Empty, "123", 5},
-                               {cube("CLIPHULL1"), C::Empty, "1", 0},
-                               {cube("CLIPHULL2"), C::Empty, "2", 0},
-                               {cube("CLIPHULL3", {"CLIPHULL1"}), C::Empty, "13", 0},
-                               {cube("SKIP"), C::Empty, "", 0},
-                               {cube("red", {"", "SKIP"}), C::Empty, "", 5},
-                               {cube("SKIP", {"HINT"}), C::Empty, "", 0},
-                               {cube("SOLIDHINT", {"red"}), C::Solid, "123", 1},
-                               {cube("BEVELHINT"), C::Solid, "123", 0},
-                               {cube("SPLITFACE"), C::Empty, "", 0},
-                               {cube("!water", {"", "CONTENTSOLID"}), C::Solid, "123", 5},
-                               {cube("red", {"", "CONTENTWATER"}), C::Water, "", 10},
-                               {cube("red", {"", "CONTENTEMPTY"}), C::Empty, "", 5},
-                               {cube("red", {"", "CONTENTSKY"}), C::Sky, "123", 5},
-                               {cube("@glass"), C::VisBlocker | C::Translucent, "", 12},
-                               {cube("TRANSLUCENT"), C::VisBlocker | C::Translucent, "", 12},
-                               {cube("SCROLLbelt"), C::Solid, "123", 6},
-                           });
-}
-
-TEST_CASE("tool textures need no WAD, and a brush of two kinds is named") {
-  const Shop quake("quake");
-  const Shop goldSrc("goldsrc");
-  const auto warns = [](const Shop& shop, const Solid& solid, const char* code) {
-    MapText map = plainRoom();
-    map.add(solid);
-    return hasDiagnostic(shop.attempt(map), code);
-  };
-  for (const char* name : {"clip", "skip", "hint", "trigger", "*waterskip"})
-    CHECK(!warns(quake, cube(name), "missing-materials"));
-  for (const char* name : {"CLIP", "NULL", "sky", "AAATRIGGER", "BEVEL"})
-    CHECK(!warns(goldSrc, cube(name), "missing-materials"));
-  CHECK(warns(quake, cube("green"), "missing-materials"));
-  CHECK(warns(quake, cube("red", {"*water"}), "mixed-contents"));
-  CHECK(warns(goldSrc, cube("red", {"!water"}), "mixed-contents"));
-  CHECK(!warns(goldSrc, cube("NULL", {"!water"}), "mixed-contents"));
-}
-
-TEST_CASE("sky, triggers and unlit water have no lightmap") {
-  const Shop shop("quake");
-  const auto isLit = [&](const char* texture, const Keys& keys = {}, const Keys& worldKeys = {}) {
-    MapText map = plainRoom();
-    map.setWorldKeys(worldKeys);
-    const World world = shop.with("func_group", {cube(texture)}, keys, map);
-    return world.texinfos[topFace(world).texinfo].isLit();
-  };
-  CHECK(!isLit("sky1"));
-  CHECK(!isLit("trigger"));
-  CHECK(isLit("*water"));
-  CHECK(!isLit("*water", {{"_litwater", "0"}}));
-  CHECK(!isLit("*water", {}, {{"_litwater", "0"}}));
-  CHECK(isLit("*water", {{"_litwater", "1"}}, {{"_splitturb", "0"}}));
-}
-
-TEST_CASE("a sky leaf ends where the sky brush does, and a wall in it stays solid") {
-  const Shop shop(GENERATE("quake", "goldsrc"));
-  MapText map = plainRoom();
-  map.add(Solid::box({-300, -300, 200}, {300, 300, 300}, "sky"));
-  const World world = shop.build(map);
-  CHECK(leafContentsAt(world, {0, 0, 220}) == C::Sky);
-  CHECK(leafContentsAt(world, {0, 0, 264}) == C::Solid);
-  CHECK(leafContentsAt(world, {264, 0, 220}) == C::Solid);
-  CHECK(leafContentsAt(world, {0, 0, 310}) == C::Solid);
-  CHECK(drawnArea(world, "grey") == 512 * 512 + 4 * 512 * 200);
-}
-
-TEST_CASE("a bevel is not pushed out in the hulls") {
-  const Shop shop("goldsrc");
-  const Vec3 west(-8, 32, 128);
-  const Vec3 east(72, 32, 128);
-  const auto hulls = [&](const Solid& solid) {
-    const World world = shop.with("func_group", {solid});
-    return hullsAt(world, west) + "|" + hullsAt(world, east);
-  };
-  CHECK(hulls(cube("red", {"NULL"})) == "123|123");
-  for (const char* name : {"BEVEL", "BEVELHINT", "CLIPBEVEL"}) CHECK(hulls(cube("red", {name})) == "|123");
-  for (const char* name : {"BEVELBRUSH", "CLIPBEVELBRUSH"}) CHECK(hulls(cube("red", {name})) == "|");
-}
-
-TEST_CASE("a hint cuts the leaves, and a solid hint guides the cuts") {
-  for (const auto& [target, skip] : Keys{{"quake", "hintskip"}, {"goldsrc", "SKIP"}}) {
-    Solid hint = Solid::box({-256, -256, 0}, {256, 256, 256}, skip);
-    hint.planes.push_back({Vec3(1, 2, 0).normalized(), 7});
-    hint.sideMaterials = {"", "", "", "", "", "", "hint"};
-    const World world = Shop(target).with("func_group", {hint});
-    const Vec3 onHint = 7 * hint.planes.back().normal + Vec3(0, 0, 77);
-    CHECK(clusterAt(world, onHint + Vec3(0.1, 0, 0)) != clusterAt(world, onHint - Vec3(0.1, 0, 0)));
-  }
-  // The hidden side between two halves of a block is no surface, so only a hint makes a node of it.
-  const auto hasSeam = [](const char* texture) {
-    Solid west = Solid::box({0, 0, 0}, {37, 64, 64});
-    west.sideMaterials = {"", texture};
-    const World world =
-        Shop("goldsrc").with("func_detail", {west, Solid::box({37, 0, 0}, {64, 64, 64})}, {{"zhlt_detaillevel", "1"}});
-    return std::ranges::any_of(world.nodes, [&](const World::Node& node) {
-      return world.plane(node.plane) == Plane{Vec3::UnitX(), 37};
-    });
-  };
-  CHECK(!hasSeam("NULL"));
-  CHECK(hasSeam("SOLIDHINT"));
-  CHECK(hasSeam("BEVELHINT"));
-}
-
-TEST_CASE("SPLITFACE cuts the faces that it touches, and _HIDDEN faces are in no leaf") {
-  const Shop shop("goldsrc");
-  const World split = shop.with("func_group", {cube("red"), Solid::box({10, 10, 160}, {30, 30, 170}, "SPLITFACE")});
-  CHECK(split.faces[facesAt(split, {20, 20, 160}, Vec3::UnitZ()).at(0)].area == 20 * 20);
-  CHECK(sidesDrawn(split) == 6);
-
-  const World hidden = shop.with("func_group", {cube("red_HIDDEN")});
-  CHECK(hidden.texinfos[topFace(hidden).texinfo].isLit());
-  CHECK(std::ranges::count(hidden.leafFaces, &topFace(hidden) - hidden.faces.data()) == 0);
-}
 
 TEST_CASE("each kind of detail joins the world in its own way, and none seals or blocks sight") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   struct Case {
     const char* className;
     Contents contents;
@@ -292,7 +48,7 @@ TEST_CASE("each kind of detail joins the world in its own way, and none seals or
 }
 
 TEST_CASE("a wall behind a fence is listed by an open leaf whose box, and whose nodes' boxes, hold it") {
-  const World world = Shop("quake").with("func_detail_fence", {Solid::box({248, -200, 0}, {256, 200, 192}, "red")});
+  const World world = CubeShop("quake").with("func_detail_fence", {Solid::box({248, -200, 0}, {256, 200, 192}, "red")});
   const Vec3 point(256, 3, 50);
   const int face = facesAt(world, point, -Vec3::UnitX()).at(0);
   const Vec3 eye(240, 3, 50);
@@ -307,7 +63,7 @@ TEST_CASE("a wall behind a fence is listed by an open leaf whose box, and whose 
 }
 
 TEST_CASE("where see-through brushes of two kinds share a surface, one face is drawn") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   MapText map = plainRoom();
   map.add(cube("*water"));
   CHECK(drawnArea(shop.with("func_detail_illusionary", {cube("red")}, {}, map), "red") == 0);
@@ -322,14 +78,14 @@ TEST_CASE("func_detail_wall leaves whole the detail that it stands on") {
   const auto facesUnder = [](const char* className) {
     MapText map = plainRoom();
     map.addBrushEntity("func_detail", {cube("red")});
-    return topFace(Shop("quake").with(className, {Solid::box({8, 8, 160}, {16, 16, 170}, "blue")}, {}, map)).area;
+    return topFace(CubeShop("quake").with(className, {Solid::box({8, 8, 160}, {16, 16, 170}, "blue")}, {}, map)).area;
   };
   CHECK(facesUnder("func_detail_wall") == kSideArea);
   CHECK(facesUnder("func_detail") < kSideArea);
 }
 
 TEST_CASE("a pocket that detail closes off is filled, and detail covers water") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   const World world = shop.with("func_detail", roomAround({0, 0, 96}, {64, 64, 160}, "red"));
   CHECK(leafContentsAt(world, kMiddle) == C::Solid);
   CHECK(sidesDrawn(world) == 0);
@@ -342,9 +98,9 @@ TEST_CASE("a pocket that detail closes off is filled, and detail covers water") 
 }
 
 TEST_CASE("water blocks sight in GoldSrc, and in Quake only a vis blocker does") {
-  const Shop quake("quake");
+  const CubeShop quake("quake");
   CHECK(sees(quake.build(twoRooms("func_group", "*water")), kWest, kEast));
-  CHECK(!sees(Shop("goldsrc").build(twoRooms("func_group", "!water")), kWest, kEast));
+  CHECK(!sees(CubeShop("goldsrc").build(twoRooms("func_group", "!water")), kWest, kEast));
   const World world = quake.build(twoRooms("func_illusionary_visblocker", "red"));
   CHECK(!sees(world, kWest, kEast));
   CHECK(hullsAt(world, {0, 0, 128}).empty());
@@ -353,7 +109,7 @@ TEST_CASE("water blocks sight in GoldSrc, and in Quake only a vis blocker does")
 }
 
 TEST_CASE("GoldSrc's entities force sight") {
-  const Shop shop("goldsrc");
+  const CubeShop shop("goldsrc");
   const auto build = [&](const Keys& overview, const Keys& portal) {
     MapText map = twoRooms("func_group", "red");
     map.addEntity(portal.empty() ? "info_overview_point" : "info_portal", kWest, portal.empty() ? overview : portal);
@@ -371,12 +127,12 @@ TEST_CASE("GoldSrc's entities force sight") {
 }
 
 TEST_CASE("Quake's leaves hear the water, wind and lava that they may see") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   using Sounds = std::array<uint8_t, 4>;
   const auto heard = [&](const char* texture, const Vec3& at, const Keys& keys = {}) {
     const World world = shop.with("func_group", {Solid::box({64, 0, 96}, {128, 64, 160}, texture)}, keys,
                                   twoRooms("func_group", "red"));
-    return world.leaves[world.treeOf(world.models.front()).leafAt(at)].sounds;
+    return leafAt(world, at).sounds;
   };
   CHECK(heard("*water0", kEast) == Sounds{255, 0, 0, 0});
   CHECK(heard("*slime", kEast) == Sounds{255, 0, 0, 0});
@@ -388,7 +144,7 @@ TEST_CASE("Quake's leaves hear the water, wind and lava that they may see") {
 }
 
 TEST_CASE("Quake's keys for brushes") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   for (const char* className : {"func_detail_illusionary", "func_detail_fence", "func_wall"}) {
     CAPTURE(className);
     CHECK(sidesDrawn(shop.with(className, {cube("red")}, {{"_mirrorinside", "1"}})) == 12);
@@ -414,7 +170,7 @@ TEST_CASE("of two sides in one place the later is drawn, unless a key says other
   const auto winner = [](const char* target, const Keys& firstKeys) {
     MapText map = plainRoom();
     map.addBrushEntity("func_group", {cube("red")}, firstKeys);
-    const World world = Shop(target).with("func_group", {cube("blue")}, {}, map);
+    const World world = CubeShop(target).with("func_group", {cube("blue")}, {}, map);
     CHECK(sidesDrawn(world) == 6);
     return drawnArea(world, "red") > 0 ? "red" : std::string("blue");
   };
@@ -426,7 +182,7 @@ TEST_CASE("of two sides in one place the later is drawn, unless a key says other
 }
 
 TEST_CASE("GoldSrc's detail levels") {
-  const Shop shop("goldsrc");
+  const CubeShop shop("goldsrc");
   // The area of the cube that is drawn, with a small block standing on it.
   const auto cubeArea = [&](const Keys& cubeKeys, const Keys& blockKeys) {
     MapText map = plainRoom();
@@ -447,7 +203,7 @@ TEST_CASE("GoldSrc's detail levels") {
 }
 
 TEST_CASE("GoldSrc's keys for brush entities") {
-  Shop shop("goldsrc");
+  CubeShop shop("goldsrc");
   shop.excusedFaults = {"sticks out of its box"};
   const World passable = shop.with("func_illusionary", {cube("red")}, {{"zhlt_noclip", "1"}});
   CHECK(hullsAt(passable, kMiddle, 1).empty());
@@ -487,7 +243,7 @@ TEST_CASE("GoldSrc's keys for brush entities") {
 }
 
 TEST_CASE("an info_hullshape stands in for a hull's box") {
-  const Shop shop("goldsrc");
+  const CubeShop shop("goldsrc");
   // A box of 8 units from its origin toward +x, and 4 every other way, less one corner.
   const auto withShape = [](const Keys& keys) {
     MapText map = plainRoom();
@@ -514,7 +270,7 @@ TEST_CASE("an info_hullshape stands in for a hull's box") {
 }
 
 TEST_CASE("info_compile_parameters turns off sky clipping or the hulls") {
-  const Shop shop("goldsrc");
+  const CubeShop shop("goldsrc");
   const auto hullsWith = [&](const char* key) {
     MapText map = plainRoom();
     map.addEntity("info_compile_parameters", {0, 0, 32}, {{key, "1"}});
@@ -526,7 +282,7 @@ TEST_CASE("info_compile_parameters turns off sky clipping or the hulls") {
 }
 
 TEST_CASE("Quake's entities have their origins and boxes as the game expects") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   const World plain =
       shop.with("func_door", {cube("red"), Solid::box({0, 0, 0}, {80, 8, 8}, "clip")}, {{"origin", "5 0 0"}});
   CHECK(plain.models[1].min == Vec3f(1, 1, 1));
@@ -545,7 +301,7 @@ TEST_CASE("Quake's entities have their origins and boxes as the game expects") {
 }
 
 TEST_CASE("misc_external_map places another map's brushes") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   MapText prefab;
   prefab.addBrushEntity("func_group", {Solid::box({0, 0, 0}, {32, 16, 8}, "red")});
   prefab.addEntity("light", {0, 0, 0});
@@ -578,7 +334,7 @@ TEST_CASE("misc_external_map places another map's brushes") {
 }
 
 TEST_CASE("region and antiregion brushes build a part of the map") {
-  const Shop shop("quake");
+  const CubeShop shop("quake");
   const auto part = [&](const Solid& marker) {
     MapText map = plainRoom();
     map.add(marker);
