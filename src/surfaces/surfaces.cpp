@@ -1,10 +1,6 @@
 #include "surfaces/surfaces.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <set>
 
 #include "geometry/tolerances.h"
 #include "support/bytewise_map.h"
@@ -14,9 +10,7 @@
 #include "surfaces/lightmap_fit.h"
 #include "surfaces/mesh.h"
 #include "world/luxel_extents.h"
-#include "world/miptex.h"
 #include "world/plane_table.h"
-#include "world/terrain_mesh.h"
 
 namespace mapc {
 namespace {
@@ -291,21 +285,6 @@ class ModelWriter {
   std::unordered_map<const Side*, int> originalFaces_;
 };
 
-/// Keeps the items that `forEachUse` visits a reference to, in order of first use, and renumbers the references.
-template <class Item, class ForEachUse>
-void keepUsed(std::vector<Item>& items, const ForEachUse& forEachUse) {
-  std::vector<Item> kept;
-  std::vector<int> numbers(items.size(), -1);
-  forEachUse([&](int& reference) {
-    if (numbers[reference] < 0) {
-      numbers[reference] = countOf(kept);
-      kept.push_back(std::move(items[reference]));
-    }
-    reference = numbers[reference];
-  });
-  items = std::move(kept);
-}
-
 }  // namespace
 
 World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygons, const std::vector<Tree>& trees,
@@ -329,63 +308,6 @@ World buildSurfaces(const Level& level, const std::vector<ModelPolygons>& polygo
                model == 0 ? level.terrain : std::span<const TerrainSide>(), runner);
   }
   return world;
-}
-
-void setWorldExtent(World& world, const Tree& tree) {
-  int skyboxArea = -1;
-  for (const Entity& entity : world.entities) {
-    if (entity.is("sky_camera")) skyboxArea = tree.leaves[tree.leafAt(entity.origin())].area;
-  }
-  if (world.areas.size() <= 2 || skyboxArea == 0) skyboxArea = -1;
-  Bounds bounds;
-  for (const World::Leaf& leaf : Range{1, countOf(tree.leaves)}.of(world.leaves)) {
-    if (leaf.area == skyboxArea) continue;
-    for (const int index : leaf.faces.of(world.leafFaces)) {
-      const World::Face& face = world.faces[index];
-      if (!hasAny(world.texinfos[face.texinfo].flags, SurfaceFlags::Sky))
-        bounds.extend(boundsOf(world.windingOf(face)));
-    }
-  }
-  for (const Displacement& displacement : world.displacements) {
-    const Bounds own = boundsOf(TerrainMesh(world, displacement).points);
-    const std::vector<int> leaves = tree.leavesTouching(Wireframe(grown(own, 1)));
-    if (std::ranges::none_of(leaves, [&](int leaf) { return tree.leaves[leaf].area == skyboxArea; }))
-      bounds.extend(own);
-  }
-  const World::Box box = World::Box::around(bounds);
-  world.entities.front().set("world_mins", fmt::to_string(fmt::join(box.min, " ")));
-  world.entities.front().set("world_maxs", fmt::to_string(fmt::join(box.max, " ")));
-}
-
-void addFrames(World& world, const Level& level) {
-  std::set<std::string> names;
-  std::set<std::string> sets;
-  for (const Texture& texture : world.textures) {
-    names.insert(texture.name);
-    sets.insert(frameSetOf(texture.name));
-  }
-  sets.erase("");
-  const auto add = [&](const Texture& texture) {
-    if (sets.contains(frameSetOf(texture.name)) && names.insert(texture.name).second) world.textures.push_back(texture);
-  };
-  for (const Material& material : level.materials) add(material.texture);
-  std::ranges::for_each(level.frames, add);
-}
-
-void dropUnusedTexinfos(World& world) {
-  keepUsed(world.texinfos, [&](const auto& use) {
-    for (World::Face& face : world.faces) use(face.texinfo);
-    for (World::Face& face : world.originalFaces) use(face.texinfo);
-    for (World::BrushSide& side : world.brushSides) use(side.texinfo);
-    for (Overlay& overlay : world.overlays) use(overlay.texinfo);
-    for (Overlay& overlay : world.waterOverlays) use(overlay.texinfo);
-    for (WaterVolume& water : world.waters) {
-      if (water.texinfo >= 0) use(water.texinfo);
-    }
-  });
-  keepUsed(world.textures, [&](const auto& use) {
-    for (Texinfo& texinfo : world.texinfos) use(texinfo.texture);
-  });
 }
 
 }  // namespace mapc

@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/map_options.h"
-#include "inspect/check.h"
 #include "inspect/render.h"
-#include "lumps/bsp.h"
 #include "pipeline/opened_map.h"
-#include "pipeline/usage.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -28,11 +25,6 @@ constexpr std::array kRenderOptions{
     kGameOption,
     kWadPathOption,
     kThreadsOption,
-};
-
-constexpr std::array kCheckOptions{
-    Option{"target", "NAME", "also apply this game's own rules and limits"},
-    Option{"strict", nullptr, "exit with 1 on a warning too"},
 };
 
 std::optional<Camera> givenCamera(const CommandLine& line) {
@@ -107,29 +99,6 @@ int runRender(Arguments arguments) {
   writeFileAtomically(output, encodePng(render(world, view, map.runner, pictures)));
   fmt::print("wrote {}\n", output.string());
   return 0;
-}
-
-Syntax checkSyntax() { return {"level.bsp", kCheckOptions}; }
-
-int runCheck(Arguments arguments) {
-  const std::optional<CommandLine> line = CommandLine::parse(arguments, checkSyntax());
-  if (!line) return 0;
-  const Target* target = line->target();
-  const std::string file = line->file().string();
-  const std::string bytes = readFile(file);
-  const World world = readBsp(bytes, file);
-  std::vector<Diagnostic> faults = checkBsp(bytes, world, target);
-  if (target == nullptr || target->family != world.family) target = &usualTargetOf(world);
-  std::ranges::move(passedLimits(world, *target, file), std::back_inserter(faults));
-  for (Diagnostic& fault : faults) {
-    fault.source = {file};
-    fmt::print(stderr, "{}\n", describe(fault));
-  }
-  const auto errors = std::ranges::count(faults, Severity::Error, &Diagnostic::severity);
-  const auto warnings = std::ssize(faults) - errors;
-  fmt::print("{}: {} error{}, {} warning{}\n", file, errors, errors == 1 ? "" : "s", warnings,
-             warnings == 1 ? "" : "s");
-  return errors > 0 || (warnings > 0 && line->has("strict")) ? 1 : 0;
 }
 
 }  // namespace mapc
