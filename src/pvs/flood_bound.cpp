@@ -29,6 +29,11 @@ namespace mapc::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+template <class Integers, class Mask>
+HWY_INLINE hn::Vec<Integers> bitWhere(Integers di, Mask holds, int32_t bit) {
+  return hn::IfThenElseZero(hn::RebindMask(di, holds), hn::Set(di, bit));
+}
+
 /// Sets, for each portal, bit 2s + t where its passage t could follow the source's passage s on a straight line.
 void findFollowers(const FlowPortal& source, std::span<const PortalBlock> blocks, std::span<uint8_t> follows) {
   const hn::CappedTag<float, kBlockSize> d;
@@ -72,14 +77,10 @@ void findFollowers(const FlowPortal& source, std::span<const PortalBlock> blocks
       const auto alike =
           hn::IfThenElse(hn::AndNot(samePlane, hn::Gt(cosine, hn::Set(d, 0.999F))), hn::Neg(margin), margin);
       const auto opposed = hn::IfThenElse(hn::Lt(cosine, hn::Set(d, -0.999F)), hn::Neg(margin), margin);
-      const auto forward =
-          hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceBehind), alike))), hn::Set(di, 1));
-      const auto turning = hn::And(
-          hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(ahead, sourceAhead), opposed))), hn::Set(di, 2));
-      const auto returning = hn::And(
-          hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceBehind), opposed))), hn::Set(di, 4));
-      const auto backward =
-          hn::And(hn::VecFromMask(di, hn::RebindMask(di, hn::Gt(hn::Min(behind, sourceAhead), alike))), hn::Set(di, 8));
+      const auto forward = bitWhere(di, hn::Gt(hn::Min(ahead, sourceBehind), alike), 1);
+      const auto turning = bitWhere(di, hn::Gt(hn::Min(ahead, sourceAhead), opposed), 2);
+      const auto returning = bitWhere(di, hn::Gt(hn::Min(behind, sourceBehind), opposed), 4);
+      const auto backward = bitWhere(di, hn::Gt(hn::Min(behind, sourceAhead), alike), 8);
       hn::StoreU(hn::DemoteTo(bytes, hn::Or(hn::Or(forward, turning), hn::Or(returning, backward))), bytes,
                  &follows[b * kBlockSize + i]);
     }
