@@ -29,7 +29,7 @@ Offer offerFor(const Syntax& syntax) {
   std::string_view rest = syntax.operands.substr(0, syntax.operands.find(' '));
   Offer offer{rest.find('.') == std::string_view::npos ? Offer::Kind::Words : Offer::Kind::Extensions};
   while (!rest.empty()) {
-    const std::string_view sample = rest.substr(0, rest.find('|'));
+    const std::string_view sample = rest.substr(0, std::min(rest.find('|'), rest.size()));
     offer.items.push_back(sample.substr(sample.find('.') + 1));
     rest.remove_prefix(std::min(rest.size(), sample.size() + 1));
   }

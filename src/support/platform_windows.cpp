@@ -30,8 +30,8 @@ std::error_code lastError() { return {static_cast<int>(GetLastError()), std::sys
 /// The one that Hammer and other older programs write text in.
 UINT legacyCodePage() {
   DWORD page = 0;
-  GetLocaleInfoEx(LOCALE_NAME_SYSTEM_DEFAULT, LOCALE_IDEFAULTANSICODEPAGE | LOCALE_RETURN_NUMBER,
-                  reinterpret_cast<wchar_t*>(&page), sizeof(page) / sizeof(wchar_t));
+  GetLocaleInfoW(LOCALE_SYSTEM_DEFAULT, LOCALE_IDEFAULTANSICODEPAGE | LOCALE_RETURN_NUMBER,
+                 reinterpret_cast<wchar_t*>(&page), sizeof(page) / sizeof(wchar_t));
   return page;
 }
 
