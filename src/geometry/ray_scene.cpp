@@ -14,7 +14,7 @@
 namespace mapc {
 namespace {
 
-static_assert(sizeof(RayPacket) == sizeof(RTCRayHit16));
+static_assert(sizeof(RayPacket) >= sizeof(RTCRayHit16));
 static_assert(offsetof(RayPacket, far) == offsetof(RTCRay16, tfar));
 static_assert(offsetof(RayPacket, triangle) == sizeof(RTCRay16) + offsetof(RTCHit16, primID));
 

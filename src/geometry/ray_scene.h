@@ -28,6 +28,7 @@ struct alignas(64) RayPacket {
   Lanes hitU, hitV;
   Ids triangle;  ///< After RayScene::intersect, -1 where the ray hit nothing.
   Ids geometry, instance;
+  Ids instancePart;  ///< Only Embree 4.3 and later write this.
 
   void set(int lane, const Vec3f& from, const Vec3f& along, float length) {
     for (int axis = 0; axis < 3; ++axis) {
