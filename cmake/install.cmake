@@ -12,7 +12,8 @@ if(NOT UNIX OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-set_property(TARGET mapc PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+# Else CMake pads the built program's RPATH with empty entries, and those load libraries from the working folder.
+set_target_properties(mapc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_custom_command(TARGET mapc POST_BUILD VERBATIM
                    COMMAND mapc manual > mapc.1
