@@ -92,7 +92,8 @@ std::map<std::pair<int, int>, int> drawnEdges(const World& world) {
 }  // namespace
 
 TEST_CASE("a room turned and moved off the grid never leaks, and without a wall always does") {
-  const int seed = GENERATE(from_range(seeds(0, 200)));
+  // 646 is turned so little that in floats its normals have a 1.
+  const int seed = GENERATE(from_range(seeds(0, 200, {646})));
   CAPTURE(seed);
   Random random(seed);
   const Eigen::Isometry3d motion = random.motion(6000);

@@ -203,7 +203,11 @@ struct World {
   /// A map that leaked has no inside, and so only the placeholder area.
   [[nodiscard]] bool isSealed() const { return areas.size() > 1; }
   [[nodiscard]] int clusterCount() const;
-  [[nodiscard]] Plane plane(int index) const { return {planes[index].normal.cast<double>(), planes[index].dist}; }
+  [[nodiscard]] Plane plane(int index) const {
+    const Vec3 normal = planes[index].normal.cast<double>();
+    // In floats a normal that is a hair off an axis has a 1, which a cut would take to mean that it is on the axis.
+    return {normal.cwiseAbs().maxCoeff() == 1 ? normal.normalized() : normal, planes[index].dist};
+  }
   /// The vertex at which a surface edge starts.
   [[nodiscard]] int startOf(int surfaceEdge) const { return edges[std::abs(surfaceEdge)][surfaceEdge < 0 ? 1 : 0]; }
   [[nodiscard]] Winding windingOf(const Face& face) const;
