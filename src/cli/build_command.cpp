@@ -134,7 +134,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   options.reuses = !line.has("clean");
   if (const auto seconds = line.integer("checkpoint", 0, 1'000'000))
     options.checkpointAfter = std::chrono::seconds(*seconds);
-  if (const auto editor = line.choice("editor")) options.editor = static_cast<Editor>(*editor + 1);
+  if (const auto editor = line.choice("editor")) options.isForJack = kEditors.at(*editor) == "jack";
   options.install = line.text("install");
   return options;
 }

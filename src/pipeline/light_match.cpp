@@ -130,7 +130,7 @@ void checkSourceLight(const std::vector<Entity>& entities, const World& world, D
 }  // namespace
 
 void checkBakedLight(const std::vector<Entity>& entities, const World& world, Diagnostics& diagnostics) {
-  if (std::ranges::none_of(world.lightings, &Lighting::isBaked)) return;
+  if (!world.isBaked()) return;
   if (world.family == Family::Source) {
     checkSourceLight(entities, world, diagnostics);
   } else {

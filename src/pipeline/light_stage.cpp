@@ -165,7 +165,7 @@ void lightWorld(World& world, Job& job) {
   std::tie(plan, hasLight) = wholePlanOf(world, ranges, job);
   if (job.diagnostics().hasErrors()) return;
   markGlowingTextures(plan, world);
-  if (!hasLight && job.options.hasNoSource() && std::ranges::any_of(world.lightings, &Lighting::isBaked)) {
+  if (!hasLight && job.options.hasNoSource() && world.isBaked()) {
     // Authors strip the lights out of a finished map, and then nothing could bring its light back.
     throw MapError("no-lights", "the BSP has light but no lights, so to light it again would only erase that",
                    {job.options.source.string()});

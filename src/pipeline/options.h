@@ -33,9 +33,6 @@ struct Redo {
   [[nodiscard]] bool any() const { return entities || vis || light || props; }
 };
 
-/// Editors differ in how they want the files of portals and leaks.
-enum class Editor { Any, Hammer, Jack, TrenchBroom };
-
 struct BuildOptions {
   std::filesystem::path source;
   std::filesystem::path output;
@@ -59,7 +56,7 @@ struct BuildOptions {
   bool combineProps = false;
   bool pack = false;  ///< The custom content that the map uses goes into it.
   bool compress = false;
-  Editor editor = Editor::Any;
+  bool isForJack = false;  ///< That editor needs a portal file of its own kind.
   std::optional<Bounds> region;
   bool reuses = false;  ///< It takes what it can from the last build, and keeps the files that were added to its BSP.
   bool remembers = false;

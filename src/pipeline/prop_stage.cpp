@@ -56,9 +56,9 @@ void keepLeavesOfUnknownModels(std::vector<PropDraft>& drafts, std::span<const S
 void updatePakfile(World& world, std::span<const StaticProp> before, PropSet set, const Level& level, Job& job) {
   if (set.files.empty() && std::ranges::equal(set.props, before)) return;
   std::vector<PakEntry> files = readPakEntries(world.pakfile);
-  const bool isLit =
-      std::ranges::any_of(world.lightings, &Lighting::isBaked) ||
-      std::ranges::any_of(files, [](const PakEntry& file) { return propNumberIn(file.name).has_value(); });
+  const bool isLit = world.isBaked() || std::ranges::any_of(files, [](const PakEntry& file) {
+                       return propNumberIn(file.name).has_value();
+                     });
   Diagnostics unheard;
   const bool isRelit = carryOverPropLight(files, before, set.props, {level.file},
                                           isLit && !job.options.redo.light ? job.diagnostics() : unheard);
@@ -110,7 +110,7 @@ void replaceDetailProps(World& world, const Level& level, Job& job) {
       std::tie(prop.light, prop.styles) = std::tie(same->second->light, same->second->styles);
     }
   }
-  if (!unlit.empty() && !job.options.redo.light && std::ranges::any_of(world.lightings, &Lighting::isBaked)) {
+  if (!unlit.empty() && !job.options.redo.light && world.isBaked()) {
     job.diagnostics().warn("stale-prop-light",
                            fmt::format("{} new detail props are at full brightness until --only-light", unlit.size()),
                            {level.file}, placeOf(unlit.front()->origin.cast<double>()));

@@ -39,7 +39,7 @@ Portals portalsOf(const World& world, Job& job) {
     }
     portals.cellOfCluster = groupLeavesByRows(tree, world.visibility.pvs, world.clusterCount());
   }
-  const bool isSigned = job.options.editor != Editor::Jack;
+  const bool isSigned = !job.options.isForJack;
   remembered("portals", keyOf(job, tree, isSigned), job, std::tie(portals.graph, portals.file), [&] {
     portals.graph = makePortalGraph(tree, job.target().geometry.blocksSight);
     portals.file = writePortalFile(portals.graph, isSigned);

@@ -56,8 +56,7 @@ void writeMap(World& world, const std::optional<Portals>& portals, Job& job) {
   if (job.diagnostics().hasErrors()) throw BuildStopped{Outcome::Failed};
   if (world.visibility.empty())
     job.diagnostics().note("unfinished", "the BSP has no visibility data, so the game draws all of it at once");
-  if (std::ranges::none_of(world.lightings, &Lighting::isBaked))
-    job.diagnostics().note("unfinished", "the BSP has no light");
+  if (!world.isBaked()) job.diagnostics().note("unfinished", "the BSP has no light");
 
   packWorld(world, job);
   const std::optional<fs::path> copy = installedCopyOf(options);

@@ -202,6 +202,8 @@ struct World {
 
   /// A map that leaked has no inside, and so only the placeholder area.
   [[nodiscard]] bool isSealed() const { return areas.size() > 1; }
+  /// In either range.
+  [[nodiscard]] bool isBaked() const { return lightings.front().isBaked() || lightings.back().isBaked(); }
   [[nodiscard]] int clusterCount() const;
   [[nodiscard]] Plane plane(int index) const {
     const Vec3 normal = planes[index].normal.cast<double>();
