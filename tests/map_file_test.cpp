@@ -95,7 +95,9 @@ TEST_CASE("a .map as people save it gives the same BSP as a clean one") {
   const std::string clean = map.mapStr();
   CHECK(findEntity(shop.build(clean), "light") != nullptr);
   const std::string expected = shop.read("level.bsp");
-  CHECK(expected.find("\"caf\xE9 c:\\path\\\"") != std::string::npos);
+  // Xash3D would take the backslash and the quote for one sign.
+  const std::string end = shop.options.target->family == Family::GoldSrc ? " \"" : "\"";
+  CHECK(expected.find("\"caf\xE9 c:\\path\\" + end) != std::string::npos);
   for (const std::string& untidy :
        {replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\xEF\xBB\xBF" + clean,
         clean.substr(0, clean.size() - 1), replaced(clean, "{\n", "{ // brush 1\n; QuArK\n\n\t"),

@@ -325,7 +325,10 @@ TEST_CASE("untidy: a value of nothing but high bytes is kept, and so is a backsl
     map.addEntity("info_target", {0, 0, 64}, keys);
     map.addEntity("game_text", {0, 0, 64}, {{"message", "one\\ntwo"}});
     const World world = shop.build(map);
-    for (const auto& [key, value] : keys) CHECK(findEntity(world, "info_target")->value(key) == value);
+    for (const auto& [key, value] : keys) {
+      const bool gainsSpace = target == "goldsrc" && value.ends_with('\\');
+      CHECK(findEntity(world, "info_target")->value(key) == value + (gainsSpace ? " " : ""));
+    }
     // The older engines do this themselves.
     CHECK(findEntity(world, "game_text")->value("message") == (target == "hl2" ? "one\ntwo" : "one\\ntwo"));
   }
