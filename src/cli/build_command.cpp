@@ -139,7 +139,7 @@ BuildOptions optionsOf(const CommandLine& line) {
   return options;
 }
 
-std::string describe(const FarmTally& farm) {
+std::string summaryOf(const FarmTally& farm) {
   return fmt::format(
       "{} ranks with {} threads shared {} items in {} rounds and {:.2f} s; rank 0 did {} of them; each rank got {:.1f} "
       "MB",
@@ -172,7 +172,7 @@ BuildReport runRequest(const BuildRequest& request, Terminal& terminal) {
         makeRunner({request.threads, request.yields},
                    [&](std::string_view step, double share) { terminal.showProgress(step, share); });
     BuildReport built = buildMap(request.options, *runner, [&](const BuildReport& soFar) { terminal.showNews(soFar); });
-    if (const std::optional<FarmTally> farm = tallyOf(*runner)) built.diagnostics.note("farm", describe(*farm));
+    if (const std::optional<FarmTally> farm = tallyOf(*runner)) built.diagnostics.note("farm", summaryOf(*farm));
     terminal.showNews(built);
     return built;
   };

@@ -14,7 +14,7 @@ extern const char* const kSourceDigest;
 std::string programSignature() {
   // AMD's and Intel's approximate reciprocals, which rays are traced with, differ.
 #if HWY_ARCH_X86
-  const bool isAmd = __builtin_cpu_is("amd") != 0;
+  const bool isAmd = __builtin_cpu_is("amd");
 #else
   const bool isAmd = false;
 #endif
